@@ -1,0 +1,50 @@
+"""dejatext shows which passages of a text came from somewhere else."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dejatext.detect.pipeline import align, check
+    from dejatext.detect.result import (
+        CheckedDocument,
+        Group,
+        Kind,
+        Match,
+        Result,
+        Source,
+    )
+    from dejatext.errors import DejatextError
+    from dejatext.text.document import Document, Span, Status
+
+__all__ = [
+    "CheckedDocument",
+    "DejatextError",
+    "Document",
+    "Group",
+    "Kind",
+    "Match",
+    "Result",
+    "Source",
+    "Span",
+    "Status",
+    "align",
+    "check",
+]
+
+# Lightest first: a name is imported on first use, so that `--help` never waits for Numba.
+_HOMES = ("errors", "text.document", "detect.result", "detect.pipeline")
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name in __all__:
+        for home in _HOMES:
+            module = import_module(f"{__name__}.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Finding reuse: retrieve candidate regions, align them, choose the best source."""

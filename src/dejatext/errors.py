@@ -1,0 +1,13 @@
+"""The errors that dejatext raises. Each message names the culprit and, if it can, the remedy."""
+
+
+class DejatextError(Exception):
+    """A job could not be done. The message is one line, written for the user."""
+
+
+class InputError(DejatextError):
+    """An input or a setting is missing, malformed or out of range."""
+
+
+class OutputError(DejatextError):
+    """A result could not be written."""

@@ -1,0 +1,1 @@
+"""The keys by which texts find each other."""

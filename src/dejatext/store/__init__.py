@@ -1,0 +1,1 @@
+"""Sorted postings, cached arrays, and files that are written whole or not at all."""

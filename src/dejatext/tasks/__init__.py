@@ -1,0 +1,1 @@
+"""Running work on every core, and telling how far it is."""
