@@ -1,0 +1,1 @@
+"""Measuring detectors: PAN's files, corpora and measures."""

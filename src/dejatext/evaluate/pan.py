@@ -1,0 +1,111 @@
+"""Writing detections as PAN XML."""
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from dejatext.detect.result import Match
+from dejatext.errors import OutputError
+
+DETECTION_FEATURE = "detected-plagiarism"
+
+# White space is escaped too, because a parser turns it into plain spaces within an attribute.
+_SPECIAL_IN_XML = re.compile('[&<>"\t\n\r]')
+_ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A leading dot would hide the file from PAN's evaluator.
+_UNFIT_FOR_FILE_NAME = re.compile(r"^\.|[/\\\x00-\x1f\ud800-\udfff]")
+_OTHER_FEATURE = re.compile(rb"<feature\b(?![^>]*%s)" % DETECTION_FEATURE.encode())
+
+
+def bare_name(name: str) -> str:
+    """A document's name without its folders, which is how PAN XML refers to it."""
+    return name.replace(os.sep, "/").rstrip("/").rpartition("/")[2] or name
+
+
+def xml_name(*documents: str) -> str:
+    """The name of the XML file for one document, or for a suspicious document and its source."""
+    stems = (bare_name(name).rpartition(".")[0] or bare_name(name) for name in documents)
+    return "-".join(stems) + ".xml"
+
+
+def write_detections(folder: Path, files: Iterable[tuple[str, str, Sequence[Match]]]) -> None:
+    """Write an XML file for each (file name, suspicious document's name, matches).
+
+    Nothing shows in `folder` until every file is complete. A new folder then appears in one step.
+    In an existing one, earlier detections of the same names are replaced and all else is kept.
+    """
+    try:
+        merging = folder.is_dir()
+        stage = (folder if merging else folder.parent) / f".{secrets.token_hex(8)}.part"
+        if not merging and folder.exists():
+            raise OutputError(f"Cannot write PAN XML into {folder}: it is a file, not a folder.")
+        stage.mkdir(parents=True)
+        try:
+            staged = _stage(files, stage, folder)
+            if merging:
+                for name in staged:
+                    (stage / name).replace(folder / name)
+            else:
+                stage.rename(folder)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+    except OSError as error:
+        raise OutputError(f"Cannot write PAN XML into {folder}: {error.strerror}.") from error
+
+
+def _stage(
+    files: Iterable[tuple[str, str, Sequence[Match]]], stage: Path, folder: Path
+) -> list[str]:
+    """Write into `stage` the files that `folder` does not already hold, and give their names."""
+    present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    owners: dict[str, str] = {}
+    staged = []
+    for wanted, document, matches in files:
+        name = _UNFIT_FOR_FILE_NAME.sub("_", wanted)
+        if name in owners:
+            raise OutputError(
+                f"{owners[name]} and {document} would both be written to {folder / name}, "
+                "because PAN XML leaves out folders and extensions. Rename one of them."
+            )
+        owners[name] = document
+        content = _render(document, matches)
+        if name in present and _is_current(folder / name, content):
+            continue
+        # A plain string, since making a Path costs as much as making the file.
+        with open(f"{stage}/{name}", "xb") as file:  # noqa: PTH123
+            file.write(content)
+        staged.append(name)
+    return staged
+
+
+def _is_current(path: Path, content: bytes) -> bool:
+    """Whether `path` holds `content` already. Truth has the same file names, and is protected."""
+    old = path.read_bytes()
+    if _OTHER_FEATURE.search(old):
+        raise OutputError(
+            f"{path} holds annotations other than detections, which would be lost. "
+            "Choose another folder."
+        )
+    return old == content
+
+
+def _render(document: str, matches: Sequence[Match]) -> bytes:
+    features = "".join(
+        f'  <feature name="{DETECTION_FEATURE}"'
+        f' this_offset="{match.span.start}" this_length="{len(match.span)}"'
+        f' source_reference="{_reference(match.source)}"'
+        f' source_offset="{match.source_span.start}" source_length="{len(match.source_span)}"/>\n'
+        for match in matches
+    )
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        f'<document reference="{_reference(document)}">\n{features}</document>\n'
+    ).encode()
+
+
+def _reference(name: str) -> str:
+    legal = _ILLEGAL_IN_XML.sub("\ufffd", bare_name(name))
+    return _SPECIAL_IN_XML.sub(lambda special: f"&#{ord(special[0])};", legal)
