@@ -1,0 +1,90 @@
+"""The `dejatext` command. It parses, calls the library and shows; heavy imports wait for use."""
+
+import io
+import sys
+import traceback
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+import dejatext
+from dejatext.cli.console import abandon_stdout, tell
+from dejatext.cli.text import text
+from dejatext.errors import DejatextError
+
+
+class _Commands(TyperGroup):
+    """Holds every command to one rule: a failure is one line, and exit status 2."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # People add --verbose to the end of the command that has just failed.
+        end = args.index("--") if "--" in args else len(args)
+        options = sorted(args[:end], key=lambda arg: arg != "--verbose")
+        return super().parse_args(ctx, options + args[end:])
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            outcome = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            abandon_stdout()
+            return None
+        except (typer.Exit, typer.Abort, typer.TyperException):
+            raise
+        except Exception as error:
+            if ctx.params["verbose"]:
+                traceback.print_exc()
+            tell(f"dejatext: {_explain(error)}")
+            raise typer.Exit(2) from error
+        return outcome
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, DejatextError | OSError):
+        return str(error)
+    return f"Unexpected {type(error).__name__}: {error}. Add --verbose to see where it arose."
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dejatext {dejatext.__version__}")
+        raise typer.Exit
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show an error's traceback.")] = False,
+) -> None:
+    """Show which passages of a text came from somewhere else.
+
+    \b
+    Examples:
+      dejatext check essays/                     compare essays with one another
+      dejatext check essays/ --against library/  and with sources too
+      dejatext check --help                      see a command's options
+    """
+
+
+app.command()(text)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="dejatext")

@@ -1,0 +1,96 @@
+"""Standard output for results, and standard error for everything else."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dejatext.readers.names import one_line
+from dejatext.report.json import encode_json
+from dejatext.store.atomic import write_whole
+from dejatext.tasks.progress import Progress
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+def is_stdout(target: Path | str | None) -> bool:
+    return str(target) == "-"
+
+
+def write_stdout(data: bytes) -> None:
+    """Write exactly these bytes. If the reader has left, as `head` does, the job goes on."""
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        abandon_stdout()
+
+
+def abandon_stdout() -> None:
+    """Drop all further output, so that Python's last flush does not fail as well."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def write_json(data: object, target: Path | str) -> None:
+    """Write `data` to a file, or to standard output if `target` is `-`."""
+    if is_stdout(target):
+        write_stdout(encode_json(data))
+    else:
+        with write_whole(Path(target)) as file:
+            file.write(encode_json(data))
+
+
+def tell(message: str) -> None:
+    """Print one line on standard error."""
+    print(one_line(message), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def show_progress() -> Iterator[Progress]:
+    """Bars on a terminal, or else a line for each stage."""
+    if not sys.stderr.isatty():
+        yield _Lines()
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bars:
+        yield _Bars(bars)
+
+
+class _Lines(Progress):
+    def start(self, stage: str, total: int | None = None) -> None:
+        tell(f"{stage}...")
+
+    def note(self, message: str) -> None:
+        tell(message)
+
+
+class _Bars(Progress):
+    def __init__(self, bars: "rich.progress.Progress") -> None:
+        self._bars = bars
+        self._task = bars.add_task("Starting", total=None)
+
+    def start(self, stage: str, total: int | None = None) -> None:
+        # The old task is hidden, not removed: another thread may be about to advance it.
+        self._bars.update(self._task, visible=False)
+        self._task = self._bars.add_task(one_line(stage), total=total)
+
+    def advance(self, steps: int = 1) -> None:
+        self._bars.advance(self._task, steps)
+
+    def note(self, message: str) -> None:
+        self._bars.console.print(one_line(message), markup=False, highlight=False, emoji=False)

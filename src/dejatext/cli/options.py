@@ -1,0 +1,31 @@
+"""Options that several commands share. Each command gives the default."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dejatext.detect.result import LOWEST_MIN_WORDS
+
+JsonFile = Annotated[
+    Path | None,
+    typer.Option("--json", metavar="FILE", help="Write the result as JSON; - for standard output."),
+]
+MinWords = Annotated[
+    int,
+    typer.Option(
+        "--min-words",
+        metavar="N",
+        min=LOWEST_MIN_WORDS,
+        help="Every word-for-word run of this length is reported.",
+    ),
+]
+WordsOnly = Annotated[bool, typer.Option("--words-only", help="Compare by words, not by meaning.")]
+Workers = Annotated[
+    int | None,
+    typer.Option("--workers", metavar="N", min=1, help="Use this many cores, rather than all."),
+]
+PanFolder = Annotated[
+    Path | None,
+    typer.Option("--pan", metavar="DIR", help="Write the detections there as PAN XML."),
+]

@@ -1,0 +1,57 @@
+"""The files in a folder that are meant to be read."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "$recycle.bin"}
+
+# How the outputs of a check begin: the report, the JSON, and a PAN file of detections.
+_OWN_OUTPUTS = {
+    ".html": re.compile(rb'<meta name="generator" content="dejatext'),
+    ".json": re.compile(rb'\A\{\s*"generator": "dejatext'),
+    ".xml": re.compile(
+        rb'<document reference="[^"]*"\s*'
+        rb'(/>|>\s*(</document>|<feature name="detected-plagiarism"))'
+    ),
+}
+_OWN_OUTPUTS[".htm"] = _OWN_OUTPUTS[".html"]
+
+
+def walk(path: Path) -> Iterator[tuple[Path, OSError | None]]:
+    """Yield `path` if it is no folder, or else the files below it, in order of their names.
+
+    Links are followed, but no folder is entered twice. A folder that cannot be listed is
+    yielded itself, with the error.
+    """
+    entered: set[str] = set()
+    pending = [path]
+    while pending:
+        path = pending.pop()
+        try:
+            if not path.is_dir():
+                yield path, None
+            elif (real := os.path.realpath(path)) not in entered:
+                entered.add(real)
+                children = sorted(path.iterdir(), key=lambda child: child.name, reverse=True)
+                pending += (child for child in children if _is_wanted(child))
+        except OSError as error:
+            yield path, error
+
+
+def _is_wanted(path: Path) -> bool:
+    name = path.name.lower()
+    # Word keeps a lock file, named ~$..., beside each open document.
+    return not (name.startswith((".", "~$")) or name in _LITTER or _is_own_output(path))
+
+
+def _is_own_output(path: Path) -> bool:
+    opening = _OWN_OUTPUTS.get(path.suffix.lower())
+    try:
+        if opening is None or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(opening.search(file.read(1000)))
+    except OSError:
+        return False

@@ -1,0 +1,83 @@
+"""A result as JSON. docs/check.md describes the fields."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
+from dejatext.store.atomic import write_whole
+from dejatext.text.document import Span
+
+FORMAT_VERSION = 1
+"""Rises when a field is removed or changes its meaning, not when one is added."""
+
+
+def to_json(result: Result) -> dict[str, Any]:
+    """The result as plain dictionaries and lists, as `check --json` writes it."""
+    return {
+        # First, because this is how a later check knows not to read the file as an essay.
+        "generator": "dejatext",
+        "format_version": FORMAT_VERSION,
+        "settings": asdict(result.settings),
+        "not_checked": list(result.not_checked),
+        "documents": [_document(document) for document in result.documents],
+        "sources": [_source(source) for source in result.sources],
+    }
+
+
+def write_json(result: Result, path: str | os.PathLike[str]) -> None:
+    """Save the result as JSON, whole or not at all."""
+    with write_whole(Path(path)) as file:
+        file.write(encode_json(to_json(result)))
+
+
+def encode_json(data: object) -> bytes:
+    """One line of UTF-8: with indentation, Python's encoder is several times slower."""
+    # The handler spells a lone surrogate as \udXXX, which is JSON's own escape for it.
+    return (json.dumps(data, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
+
+
+def _source(source: Source) -> dict[str, Any]:
+    return {
+        "name": source.name,
+        "status": source.status.value,
+        "reason": source.reason,
+        "encoding": source.encoding,
+        "words": source.words,
+    }
+
+
+def _document(document: CheckedDocument) -> dict[str, Any]:
+    return _source(document) | {
+        "reused_share": document.reused_share,
+        "reused_words": document.reused_words if document.status.has_text else None,
+        "flags": list(document.flags),
+        "matches": [_match(match) for match in document.matches],
+    }
+
+
+def _match(match: Match) -> dict[str, Any]:
+    return _passage(match) | {
+        "group": match.group.value,
+        "words": match.words,
+        "text": match.text,
+        "source_text": match.source_text,
+        "shared": [[_span(here), _span(there)] for here, there in match.shared],
+        "also": [_passage(other) for other in match.also],
+        "also_count": match.also_count,
+    }
+
+
+def _passage(passage: Match | OtherSource) -> dict[str, Any]:
+    return {
+        "span": _span(passage.span),
+        "source": passage.source,
+        "source_span": _span(passage.source_span),
+        "kind": passage.kind.value,
+    }
+
+
+def _span(span: Span) -> list[int]:
+    return [span.start, span.end]
