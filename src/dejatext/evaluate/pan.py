@@ -16,7 +16,7 @@ DETECTION_FEATURE = "detected-plagiarism"
 _SPECIAL_IN_XML = re.compile('[&<>"\t\n\r]')
 _ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A leading dot would hide the file from PAN's evaluator.
-_UNFIT_FOR_FILE_NAME = re.compile(r"^\.|[/\\\x00-\x1f\ud800-\udfff]")
+_UNFIT_FOR_FILE_NAME = re.compile(r"^(?=\.)|[/\\\x00-\x1f\ud800-\udfff]")
 _OTHER_FEATURE = re.compile(rb"<feature\b(?![^>]*%s)" % DETECTION_FEATURE.encode())
 
 

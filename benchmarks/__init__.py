@@ -1,0 +1,1 @@
+"""Accuracy, time and memory of the real command, beside its peers. Run `python -m benchmarks`."""

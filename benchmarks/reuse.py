@@ -1,0 +1,137 @@
+"""Finding reuse by words: PAN's corpora, people's short answers, and the cost of a first run."""
+
+import csv
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks import sim_text
+from benchmarks.harness import DEJATEXT, Bench, Command, Row, Usage, is_installed
+
+_CHECK = (*DEJATEXT, "check", "susp", "--against", "src", "--sources-only", "--words-only")
+_MOST_TIMES_PEER = 2.5
+_MOST_MEGABYTES = 1000
+_REUSED_ABOVE = 0.2
+
+
+def pan13(bench: Bench) -> Iterator[Row]:
+    def align(output: Path) -> list[str | Path]:
+        return [*DEJATEXT, "align", ".", "--words-only", "--pan", output / "pan"]
+
+    ours, peer, costs = _compete(bench, bench.corpus("pan13"), align)
+    yield _accuracy("plagdet", ours, peer, least=0.935)
+    yield from (_accuracy(name, ours, peer) for name in ("precision", "recall", "granularity"))
+    yield from _by_obfuscation(ours, peer, least={"summary": 0.68})
+    yield from costs
+
+
+def pan09(bench: Bench) -> Iterator[Row]:
+    ours, peer, costs = _compete(
+        bench, bench.corpus("pan09"), lambda output: [*_CHECK, "--pan", output / "pan"]
+    )
+    yield _accuracy("plagdet", ours, peer, least=0.85)
+    yield from (_accuracy(name, ours, peer) for name in ("precision", "recall"))
+    yield _accuracy("granularity", ours, peer, most=1.02)
+    yield from _by_obfuscation(ours, peer, least={})
+    yield from costs
+
+
+def short_answers(bench: Bench) -> Iterator[Row]:
+    corpus = bench.corpus("short-answers")
+    checked = _read_json(bench.run(_check_to_json, corpus))["documents"]
+    shares = {Path(document["name"]).name: document["reused_share"] for document in checked}
+    with (corpus / "labels.csv").open(newline="", encoding="utf-8") as file:
+        labels = {row["file"]: row["label"] for row in csv.DictReader(file)}
+    above = {name for name, share in shares.items() if (share or 0) > _REUSED_ABOVE}
+    # An answer that was not read is on neither side.
+    right = sum(
+        shares.get(name) is not None and (name in above) == (label != "non")
+        for name, label in labels.items()
+    )
+    yield Row(
+        f"on the right side of a share of {_REUSED_ABOVE}",
+        f"{right / len(labels):.1%} ({right} of {len(labels)})",
+        target="at least 94%",
+        met=right / len(labels) >= 0.94,
+    )
+    for label in sorted(set(labels.values())):
+        names = {name for name in labels if labels[name] == label}
+        yield Row(f"`{label}` answers above it", f"{len(names & above)} of {len(names)}")
+
+
+def first_run(bench: Bench) -> Iterator[Row]:
+    """A small check with empty caches, which compiles kernels and derives tables; then again."""
+    corpus = bench.corpus("short-answers")
+    caches = {name: str(bench.new_folder()) for name in ("NUMBA_CACHE_DIR", "DEJATEXT_CACHE")}
+    for state in ("empty", "filled"):
+        usage = bench.run(_check_to_json, corpus, caches)
+        yield Row(f"short-answers, caches {state}", f"{usage.seconds:.1f} s, {_memory(usage)}")
+
+
+def _check_to_json(_output: Path) -> list[str]:
+    return [*_CHECK, "--json", "-"]
+
+
+def _read_json(usage: Usage) -> Any:
+    return json.loads((usage.output / "stdout").read_bytes())
+
+
+def _compete(bench: Bench, corpus: Path, command: Command) -> tuple[Any, Any, list[Row]]:
+    """Our score, the peer's (None without it), and the rows on time and memory."""
+    peers = [sim_text.command(corpus)] if is_installed("sim_text") else []
+    ours, *others = bench.race([command, *peers], corpus)
+    peer = others[0] if others else None
+    if peer:
+        sim_text.convert(peer.output / "stdout", corpus, peer.output / "pan")
+    folders = [usage.output / "pan" for usage in (ours, *others)]
+    scored = bench.run(lambda _: [*DEJATEXT, "score", "truth", *folders, "--json", "-"], corpus)
+    runs = _read_json(scored)["runs"]
+    return runs[0], runs[1] if peer else None, _costs(ours, peer)
+
+
+def _costs(ours: Usage, peer: Usage | None) -> list[Row]:
+    ratio = ours.seconds / peer.seconds if peer else None
+    return [
+        Row(
+            "wall time",
+            f"{ours.seconds:.2f} s" + (f" ({ratio:.2f}×)" if ratio else ""),
+            f"sim_text {peer.seconds:.2f} s" if peer else "sim_text is not installed",
+            f"at most {_MOST_TIMES_PEER}×",
+            ratio <= _MOST_TIMES_PEER if ratio else None,
+        ),
+        Row(
+            "peak memory",
+            _memory(ours),
+            f"sim_text {_memory(peer)}" if peer else "",
+            f"under {_MOST_MEGABYTES:,} MB",
+            ours.megabytes < _MOST_MEGABYTES,
+        ),
+    ]
+
+
+def _memory(usage: Usage) -> str:
+    return f"{usage.megabytes:,.0f} MB"
+
+
+def _by_obfuscation(ours: Any, peer: Any, least: dict[str, float]) -> Iterator[Row]:
+    for label, part in ours["by_obfuscation"].items():
+        peer_part = peer["by_obfuscation"][label] if peer else None
+        yield _accuracy("plagdet", part, peer_part, least=least.get(label), of=f", {label}")
+
+
+def _accuracy(
+    name: str,
+    ours: Any,
+    peer: Any,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    of: str = "",
+) -> Row:
+    cells = name + of, f"{ours[name]:.4f}", f"sim_text {peer[name]:.4f}" if peer else ""
+    if least is not None:
+        return Row(*cells, f"at least {least}", ours[name] >= least)
+    if most is not None:
+        return Row(*cells, f"at most {most}", ours[name] <= most)
+    return Row(*cells)

@@ -1,0 +1,67 @@
+"""PAN's text alignment task: run the aligner over the listed pairs of a corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from dejatext.detect.result import DEFAULT_MIN_WORDS, Match
+from dejatext.evaluate.corpus import Corpus, Texts
+from dejatext.evaluate.pan import write_detections, xml_name
+from dejatext.tasks.progress import Progress
+from dejatext.text.document import Document
+
+
+@dataclass(frozen=True, slots=True)
+class Aligned:
+    """What `align_corpus` did."""
+
+    pairs: int
+    detections: int
+    unread: tuple[Document, ...]
+    """Files without text. Their pairs have an XML file with no detections."""
+
+
+def align_corpus(
+    folder: Path,
+    output: Path,
+    *,
+    min_words: int = DEFAULT_MIN_WORDS,
+    words_only: bool = False,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Aligned:
+    """Write one file of PAN XML into `output` for each line of the corpus's `pairs`."""
+    corpus = Corpus(folder)
+    pairs = corpus.read_pairs()
+    # Only now, so that a mistake in the corpus is reported without waiting for Numba.
+    from dejatext.detect.pipeline import align_pairs
+
+    progress = progress or Progress()
+    unread: dict[str, Document] = {}
+    detections = 0
+
+    @lru_cache(maxsize=64)
+    def read(texts: Texts, name: str) -> Document:
+        document = texts.read(name)
+        if not document.status.has_text:
+            unread[document.name] = document
+        return document
+
+    def files() -> Iterator[tuple[str, str, Sequence[Match]]]:
+        nonlocal detections
+        progress.start("Aligning pairs", len(pairs))
+        alignments = align_pairs(
+            ((read(corpus.suspicious, a), read(corpus.sources, b)) for a, b in pairs),
+            min_words=min_words,
+            words_only=words_only,
+            workers=workers,
+            progress=progress,
+        )
+        for (suspicious, source), matches in zip(pairs, alignments, strict=True):
+            detections += len(matches)
+            yield xml_name(suspicious, source), suspicious, matches
+            progress.advance()
+
+    write_detections(output, files())
+    return Aligned(len(pairs), detections, tuple(unread.values()))

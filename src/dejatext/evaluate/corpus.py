@@ -1,0 +1,108 @@
+"""A PAN corpus on disk: `susp/`, `src/` and, for text alignment, `pairs`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from dejatext.errors import InputError
+from dejatext.evaluate.annotations import Annotation
+from dejatext.readers.outcome import NotReadError, cannot_open, vet
+from dejatext.text.document import Document, Span, Status
+
+
+class Texts:
+    """The files in one folder of a corpus and one level below, by their bare names."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lengths: dict[str, int | None] = {}
+        try:
+            entries = list(os.scandir(folder)) if folder.is_dir() else []
+            below = [file for entry in entries if entry.is_dir() for file in os.scandir(entry)]
+            self._paths = {file.name: file.path for file in below + entries if file.is_file()}
+        except OSError as error:
+            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._paths
+
+    def read(self, name: str) -> Document:
+        """The text as PAN counts it: UTF-8, less the byte order mark, line ends untouched."""
+        path = self._paths[name]
+        try:
+            # A plain string, since making a Path costs as much as reading a short file.
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+                text = file.read().decode().removeprefix("\ufeff")
+        except OSError as error:
+            return cannot_open(error).document(path, path)
+        except UnicodeDecodeError as error:
+            return NotReadError(f"is not UTF-8 text, at byte {error.start}.").document(path, path)
+        # PAN's own texts have a few stray NULs.
+        if "\0" in text and text.count("\0") > len(text) // 100:
+            return NotReadError("holds binary data, not plain text.").document(path, path)
+        return vet(Document(text, path, origin=path, encoding="utf-8"))
+
+    def check_span(self, name: str, span: Span, place: str) -> None:
+        """Raise if `span` ends past the text. One that is absent or unreadable has no known end."""
+        if name in self and name not in self._lengths:
+            document = self.read(name)
+            known = document.status in (Status.READ, Status.EMPTY)
+            self._lengths[name] = len(document.text) if known else None
+        length = self._lengths.get(name)
+        if length is not None and span.end > length:
+            raise InputError(
+                f"{place}: the span {span.start}-{span.end} lies outside {self._paths[name]}, "
+                f"which has {length} characters."
+            )
+
+
+class Corpus:
+    """The suspicious documents and the sources in a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (folder / "susp").is_dir():
+            problem = "it has no susp/ folder" if folder.exists() else "it does not exist"
+            raise InputError(f"{folder} is not a PAN corpus: {problem}.")
+        self.folder = folder
+        self.suspicious = Texts(folder / "susp")
+        self.sources = Texts(folder / "src")
+
+    @classmethod
+    def beside(cls, truth: Path) -> "Corpus | None":
+        """The corpus that a truth folder belongs to, or a file or subfolder of it."""
+        folder = truth.resolve() if truth.is_dir() else truth.resolve().parent
+        candidates = [folder, folder.parent]
+        if folder.parent.name == "truth":
+            candidates.append(folder.parent.parent)
+        return next((cls(near) for near in candidates if (near / "susp").is_dir()), None)
+
+    def read_pairs(self) -> list[tuple[str, str]]:
+        """The distinct (suspicious, source) names that `pairs` lists. Every file exists."""
+        path = self.folder / "pairs"
+        try:
+            lines = path.read_text("utf-8-sig", "surrogateescape").split("\n")
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        pairs = []
+        for number, line in enumerate(lines, 1):
+            if not (names := line.split()):
+                continue
+            if len(names) != 2:
+                raise InputError(
+                    f"{path}, line {number}: expected the names of a suspicious file and a source, "
+                    f"not {line[:80]!r}."
+                )
+            for name, texts in zip(names, (self.suspicious, self.sources), strict=True):
+                if name not in texts:
+                    raise InputError(f"{path}, line {number}: no file {name!r} in {texts.folder}.")
+            pairs.append((names[0], names[1]))
+        if not pairs:
+            raise InputError(f"{path} lists no pairs.")
+        return list(dict.fromkeys(pairs))
+
+    def check_spans(self, annotations: Iterable[Annotation]) -> None:
+        """Raise an InputError for the first span that lies outside its document."""
+        for annotation in annotations:
+            self.suspicious.check_span(annotation.suspicious, annotation.span, annotation.place)
+            if annotation.source is not None:
+                self.sources.check_span(annotation.source, annotation.source_span, annotation.place)
