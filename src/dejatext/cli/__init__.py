@@ -9,7 +9,10 @@ import typer
 from typer.core import TyperGroup
 
 import dejatext
+from dejatext.cli.align import align
+from dejatext.cli.check import check
 from dejatext.cli.console import abandon_stdout, tell
+from dejatext.cli.score import score
 from dejatext.cli.text import text
 from dejatext.errors import DejatextError
 
@@ -80,7 +83,8 @@ def _options(
     """
 
 
-app.command()(text)
+for command in (check, text, align, score):
+    app.command()(command)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dejatext.errors import OutputError
 from dejatext.readers.names import one_line
 from dejatext.report.json import encode_json
 from dejatext.store.atomic import write_whole
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def is_stdout(target: Path | str | None) -> bool:
-    return str(target) == "-"
+    return str(target) in ("-", "/dev/stdout")
 
 
 def write_stdout(data: bytes) -> None:
@@ -35,13 +36,25 @@ def abandon_stdout() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def write_json(data: object, target: Path | str) -> None:
-    """Write `data` to a file, or to standard output if `target` is `-`."""
+def write_output(data: bytes, target: Path | str) -> None:
+    """Write to a file, whole or not at all, or to standard output if `target` is `-`."""
     if is_stdout(target):
-        write_stdout(encode_json(data))
-    else:
+        write_stdout(data)
+    elif str(target) != os.devnull:
+        ensure_replaceable(Path(target))
         with write_whole(Path(target)) as file:
-            file.write(encode_json(data))
+            file.write(data)
+
+
+def write_json(data: object, target: Path | str) -> None:
+    write_output(encode_json(data), target)
+
+
+def ensure_replaceable(path: Path) -> None:
+    """Outputs are renamed into place, which must not happen to a device or a pipe."""
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "not an ordinary file"
+        raise OutputError(f"Cannot write {path}: it is {kind}. Name a file.")
 
 
 def tell(message: str) -> None:

@@ -29,6 +29,8 @@ def read_jsonl(path: Path, name: str, origin: str) -> Iterator[Document]:
         encoding = detect_encoding(_sample(path, opener is gzip.open))
         with opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
             for number, line in enumerate(_lines(file), start=1):
+                if not rows and line.strip() == "[":
+                    raise NotReadError("is a JSON array. JSON Lines has one object on each line.")
                 if line and not line.isspace():
                     rows += 1
                     yield _read_row(line, number, name, origin, encoding)

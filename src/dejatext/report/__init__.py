@@ -1,5 +1,7 @@
 """A result as a terminal summary, as JSON and as an HTML report."""
 
+from dejatext.report.html import to_html, write_html
 from dejatext.report.json import to_json, write_json
+from dejatext.report.summary import to_summary
 
-__all__ = ["to_json", "write_json"]
+__all__ = ["to_html", "to_json", "to_summary", "write_html", "write_json"]

@@ -1,0 +1,102 @@
+import io
+import random
+import zipfile
+
+import pytest
+
+from dejatext import Status
+from dejatext.readers import read
+
+SPANISH = "El niño leyó en voz alta, y la canción sonó después en el jardín."
+
+
+@pytest.fixture
+def read_bytes(tmp_path):
+    def read_one(data, name="essay.txt"):
+        (tmp_path / name).write_bytes(data)
+        [document] = read(tmp_path / name)
+        return document
+
+    return read_one
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "reported"),
+    [
+        ("Only plain letters.", "ascii", "utf-8"),
+        ("Ivo Andrić wrote 𝒜 and 😀.", "utf-8", "utf-8"),
+        ("Ivo Andrić wrote it.", "utf-8-sig", "utf-8"),
+        ("Ivo Andrić wrote it.", "utf-16", "utf-16"),
+        (SPANISH, "utf-16-le", "utf-16-le"),
+        (SPANISH, "utf-16-be", "utf-16-be"),
+        (SPANISH, "utf-32", "utf-32"),
+        ("El niño leyó", "utf-8", "utf-8"),
+        ("El niño leyó", "cp1252", "cp1252"),
+        ("It’s “fine” – really", "cp1252", "cp1252"),
+        ("Смотритель маяка каждый вечер зажигал огонь над морем.", "cp1251", "cp1251"),
+        ("守塔人每天黄昏爬上台阶，擦净玻璃，一直等到天亮。", "gb18030", "gb18030"),
+        ("In C++, a+b-c +ADw- and ~{ab~} are not escapes.", "ascii", "utf-8"),
+    ],
+)
+def test_encodings(read_bytes, text, encoding, reported):
+    document = read_bytes(text.encode(encoding))
+    assert (document.text, document.status, document.encoding) == (text, Status.READ, reported)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("ending", ["café", "it’s"])
+def test_a_lone_accent_at_the_end_of_a_long_file(read_bytes, encoding, ending):
+    text = "The old mill stood by the river. " * 32_000 + ending
+    assert read_bytes(text.encode(encoding)).text[-10:] == text[-10:]
+
+
+def test_text_is_untouched(read_bytes):
+    text = "  one\r\ntwo\rthree\n\ne\u0301 oﬃce\ufeff\t\n"
+    assert read_bytes(text.encode("utf-8-sig")).text == text
+
+
+def test_a_last_character_cut_short_costs_nothing_else(read_bytes):
+    assert read_bytes(f"{SPANISH}é".encode()[:-1]).text == f"{SPANISH}\ufffd"
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b" \r\n\t", b"... --- ___"])
+def test_empty(read_bytes, data):
+    document = read_bytes(data)
+    assert document.status == Status.EMPTY
+    assert document.reason.startswith(document.name)
+
+
+def zipped():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("essay.txt", SPANISH * 100)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("noise.txt", random.Random(1).randbytes(4000), "binary"),
+        ("zeros.txt", bytes(4000), "binary"),
+        ("zip.txt", zipped(), "zip"),
+        ("pdf.txt", b"%PDF-1.4\n1 0 obj <</Type /Catalog>>", "pdf"),
+        ("essay.PDF", b"cut", "pdf"),
+        ("rtf.txt", rb"{\rtf1\ansi Some words.}", "rtf"),
+        ("page", b"<!DOCTYPE html><p>Some words.", "web page"),
+        ("rows.txt", b'{"id": 1, "text": "Some words."}', ".jsonl"),
+        ("rows.csv", b"id,text\n1,Some words.", "table"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_formats_never_pass_for_text(read_bytes, name, data, cause):
+    document = read_bytes(data, name)
+    assert (document.status, document.text) == (Status.UNREADABLE, "")
+    assert cause in document.reason.removeprefix(document.name).lower()
+
+
+def test_too_large(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(200_000_001)
+    [document] = read(tmp_path)
+    assert document.status == Status.TOO_LARGE
+    assert "200 MB" in document.reason
