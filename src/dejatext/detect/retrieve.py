@@ -1,0 +1,142 @@
+"""Retrieval: which stretches of which sources are worth aligning with a document."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.votes import MAX_POSTINGS, keep_crowded, read_hits, weigh_keys
+from dejatext.fingerprint.seeds import seed_keys
+from dejatext.fingerprint.segment import BLOCK, Segment
+from dejatext.text.document import Span
+from dejatext.text.tokens import Words
+
+_RIVALS = 12  # regions aligned for any one stretch of a document
+_STRETCH = 64  # code points, as are the next two
+_GAP = 1500
+_SOURCE_GAP = 8000
+_HITS_AT_ONCE = 1 << 22
+_PRIOR_BLOCKS = 5000  # so that a key stays evidence when a whole small class has it
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """Where a document and a source have keys in common."""
+
+    span: Span
+    source: int
+    source_span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    regions: list[Region]
+    """Those to align, the best voted first."""
+    offsets: NDArray[np.int32]
+    """In order, where the document has a key in common with a source. Two arrays run parallel."""
+    sources: NDArray[np.int32]
+    aligned: NDArray[np.bool_]
+
+    def count_passed_over(self, span: Span) -> int:
+        """Count the sources not aligned here that share a quarter as many keys as the best."""
+        start, end = np.searchsorted(self.offsets, np.array([span.start, span.end], np.int32))
+        if self.aligned[start:end].all():
+            return 0
+        sources, counts = np.unique(self.sources[start:end], return_counts=True)
+        strong = sources[4 * counts >= counts.max()]
+        return len(np.setdiff1d(strong, self.sources[start:end][self.aligned[start:end]]))
+
+
+class Retriever:
+    """Searches segments. Sources are numbered on from one segment to the next."""
+
+    def __init__(self, segments: Sequence[Segment], owners: Sequence[int]) -> None:
+        """`owners` has a number for each source. A document is not compared with its owner's."""
+        self._segments = segments
+        blocks = [entry.blocks for segment in segments for entry in segment.entries]
+        self._first_blocks = np.cumsum([0, *blocks])
+        first_sources = np.cumsum([0, *(len(segment.entries) for segment in segments)])
+        self._segment_blocks = self._first_blocks[first_sources].tolist()
+        self._owners = np.repeat(np.array(owners, np.int32), blocks)
+        # One key is enough in a small search, where aligning costs little; three in 25 MB.
+        self._min_votes = 6 + 5.6 * math.log(1 + len(self._owners) / 500)
+
+    def retrieve(self, words: Words, owner: int, min_words: int) -> Candidates:
+        keys, key_offsets = seed_keys(words, min_words)
+        hits = self._vote(keys, key_offsets, owner)
+        blocks, offsets = hits >> 32, key_offsets[hits & 0xFFFFFFFF]
+        sources = (np.searchsorted(self._first_blocks, blocks, "right") - 1).astype(np.int32)
+        if not len(hits):
+            return Candidates([], offsets, sources, np.ones(0, np.bool_))
+
+        # Cut the hits where they lie far apart in the source, then in the document.
+        bands = np.cumsum(_breaks(blocks, _SOURCE_GAP // BLOCK) | _breaks(sources, 0))
+        order = np.argsort(bands << 32 | offsets)
+        blocks, offsets, sources = blocks[order], offsets[order], sources[order]
+        starts = _breaks(offsets, _GAP) | _breaks(bands, 0)
+        region_of, firsts = np.cumsum(starts) - 1, np.flatnonzero(starts)
+        ranking = np.argsort(-np.bincount(region_of), kind="stable")
+        chosen = _choose(ranking, region_of, offsets)
+
+        places = (blocks - self._first_blocks[sources]) * BLOCK
+        columns = (
+            offsets[firsts],
+            np.maximum.reduceat(offsets, firsts),
+            sources[firsts],
+            np.minimum.reduceat(places, firsts),
+            np.maximum.reduceat(places, firsts) + BLOCK,
+        )
+        rows = np.column_stack(columns)[ranking[chosen[ranking]]].tolist()
+        regions = [Region(Span(a, b), source, Span(c, d)) for a, b, source, c, d in rows]
+        order = np.argsort(offsets)
+        return Candidates(regions, offsets[order], sources[order], chosen[region_of][order])
+
+    def _vote(
+        self, keys: NDArray[np.uint64], offsets: NDArray[np.int32], owner: int
+    ) -> NDArray[np.int64]:
+        """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
+        found = [segment.postings.find(keys) for segment in self._segments]
+        holders = np.sum([counts for _, counts in found], axis=0, dtype=np.int64)
+        weights = weigh_keys(keys, holders, len(self._owners) + _PRIOR_BLOCKS)
+        reads = np.cumsum(np.minimum(holders, MAX_POSTINGS * len(found))) // _HITS_AT_ONCE
+        kept = [np.zeros(0, np.int64)]
+        for a, b in pairwise([*np.flatnonzero(_breaks(reads, 0)).tolist(), len(keys)]):
+            parts = [
+                read_hits(s.postings.entries, starts[a:b], counts[a:b], first, self._owners, owner)
+                for s, (starts, counts), first in zip(
+                    self._segments, found, self._segment_blocks, strict=False
+                )
+            ]
+            hits = np.concatenate(parts) + a
+            hits.sort()
+            kept.append(keep_crowded(hits, keys, offsets, weights, self._min_votes))
+        return np.sort(np.concatenate(kept))
+
+
+def _breaks(values: NDArray[np.integer], gap: int) -> NDArray[np.bool_]:
+    """Marks the first value, and each that exceeds the one before by more than `gap`."""
+    breaks = np.ones(len(values), np.bool_)
+    breaks[1:] = values[1:] - values[:-1] > gap
+    return breaks
+
+
+def _choose(
+    ranking: NDArray[np.intp], region_of: NDArray[np.intp], offsets: NDArray[np.int32]
+) -> NDArray[np.bool_]:
+    """Marks the regions that are among the best for some stretch of the document.
+
+    So the work stays linear when a whole class shares a passage.
+    """
+    if len(ranking) <= _RIVALS:
+        return np.ones(len(ranking), np.bool_)
+    ranks = np.argsort(ranking)[region_of]
+    rivals = np.sort((offsets // _STRETCH).astype(np.int64) << 32 | ranks)
+    rivals = rivals[_breaks(rivals, 0)]
+    best = np.ones(len(rivals), np.bool_)
+    best[_RIVALS:] = rivals[_RIVALS:] >> 32 != rivals[:-_RIVALS] >> 32
+    chosen = np.zeros(len(ranking), np.bool_)
+    chosen[ranking[rivals[best] & 0xFFFFFFFF]] = True
+    return chosen

@@ -1,0 +1,112 @@
+"""Searching one document against a collection: retrieve regions, then align each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.aligner import align_words
+from dejatext.detect.edges import MARGIN
+from dejatext.detect.matches import Found, Origin, choose_matches
+from dejatext.detect.passage import Passage
+from dejatext.detect.result import Match
+from dejatext.detect.retrieve import Region, Retriever
+from dejatext.fingerprint.segment import Segment
+from dejatext.text.document import Span
+from dejatext.text.rarity import read_words
+from dejatext.text.tokens import Words, count_words
+
+_CONTEXT = 1000  # code points aligned on either side of a region
+_WHOLE_SOURCE = 16_000  # a source up to this length is aligned whole, since it may be summarised
+_ROOM = MARGIN + 20  # a passage with fewer words than this beside it may go on beyond them
+
+
+class Searcher:
+    """Read-only once made, so that any number of workers can share it."""
+
+    def __init__(
+        self,
+        segments: Sequence[Segment],
+        origins: Sequence[Origin],
+        owners: Sequence[int],
+        min_words: int,
+    ) -> None:
+        """`origins` and `owners` have an item for each entry of the segments."""
+        self._retriever = Retriever(segments, owners)
+        self._origins = origins
+        self._min_words = min_words
+        self._words_of: defaultdict[int, int] = defaultdict(int)
+        for owner, entry in zip(owners, (e for s in segments for e in s.entries), strict=True):
+            self._words_of[owner] += entry.words
+        self._words = sum(self._words_of.values())
+
+    def search(self, text: str, words: Words, owner: int) -> tuple[Match, ...]:
+        """The matches of a document with all sources but those of its owner."""
+        candidates = self._retriever.retrieve(words, owner, self._min_words)
+        search_size = count_words(words) * (self._words - self._words_of.get(owner, 0))
+        starts = np.ascontiguousarray(words["start"])
+        found: list[Found] = []
+        aligned: defaultdict[int, list[Region]] = defaultdict(list)
+        for region in candidates.regions:
+            if not any(_holds(done, region) for done in aligned[region.source]):
+                done, passages = self._align(words, starts, region, search_size)
+                aligned[region.source].append(done)
+                found += [(self._origins[region.source], passage) for passage in passages]
+        return choose_matches(text, words, found, self._min_words, candidates.count_passed_over)
+
+    def _align(
+        self, words: Words, starts: NDArray[np.int32], region: Region, search_size: int
+    ) -> tuple[Region, list[Passage]]:
+        """Align a region and its context, which grows for as long as a passage nears its edge.
+
+        Also returns the part of the two texts in which nothing more is to be found.
+        """
+        source = self._origins[region.source].text
+        context = _CONTEXT
+        while True:
+            span = _widen(region.span, context)
+            first, last = np.searchsorted(starts, np.array([span.start, span.end], np.int32))
+            source_span = _widen(region.source_span, context)
+            if len(source) <= _WHOLE_SOURCE:
+                source_span = Span(0, len(source))
+            theirs = read_words(source[source_span.start : source_span.end])
+            passages = align_words(words[first:last], theirs, self._min_words, search_size)
+            if not passages:
+                return region, []
+
+            ours_cut = first > 0, last < len(words)
+            theirs_cut = source_span.start > 0, source_span.end < len(source)
+            if not any(_nears_edge(p, last - first, ours_cut, theirs, theirs_cut) for p in passages):
+                passages = [passage.moved(int(first), source_span.start) for passage in passages]
+                inner = context - _CONTEXT // 2
+                done = Region(_widen(region.span, inner), region.source, source_span)
+                return done, passages
+            context *= 4
+
+
+def _widen(span: Span, by: int) -> Span:
+    return Span(max(0, span.start - by), span.end + by)
+
+
+def _holds(outer: Region, inner: Region) -> bool:
+    return all(
+        a.start <= b.start and b.end <= a.end
+        for a, b in ((outer.span, inner.span), (outer.source_span, inner.source_span))
+    )
+
+
+def _nears_edge(
+    passage: Passage,
+    count: int,
+    ours_cut: tuple[bool, bool],
+    theirs: Words,
+    theirs_cut: tuple[bool, bool],
+) -> bool:
+    room = min(_ROOM, len(theirs) - 1)
+    return bool(
+        (ours_cut[0] and passage.start < _ROOM)
+        or (ours_cut[1] and passage.end > count - _ROOM)
+        or (theirs_cut[0] and passage.source_span.start <= theirs["start"][room])
+        or (theirs_cut[1] and passage.source_span.end >= theirs["end"][-1 - room])
+    )

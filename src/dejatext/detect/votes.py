@@ -1,0 +1,99 @@
+"""The kernels of retrieval: read the postings of a document's keys, and find where they crowd."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.fingerprint.seeds import RUN_KEY
+from dejatext.store.postings import VALUE_MASK
+from dejatext.tasks.kernel import kernel
+
+MAX_POSTINGS = 256
+"""How many postings of one key are read from one segment."""
+
+_WINDOW = 400  # code points of the document, to either side of a hit
+
+
+@kernel
+def weigh_keys(
+    keys: NDArray[np.uint64], holders: NDArray[np.int64], blocks: int
+) -> NDArray[np.float32]:
+    """How surprising it is to find each key in a block, shared among its uses in the document."""
+    slots = 64
+    while slots < 4 * np.count_nonzero(holders):
+        slots *= 2
+    known, uses = np.zeros(slots, np.uint64), np.zeros(slots, np.int32)
+    slot_of = np.zeros(len(keys), np.int64)
+    for n in range(len(keys)):
+        if holders[n]:
+            slot = np.int64(keys[n] >> np.uint64(1)) & (slots - 1)
+            while uses[slot] and known[slot] != keys[n]:
+                slot = (slot + 1) & (slots - 1)
+            known[slot], slot_of[n] = keys[n], slot
+            uses[slot] += 1
+    weights = np.zeros(len(keys), np.float32)
+    for n in range(len(keys)):
+        if holders[n]:
+            weights[n] = max(1.0, np.log(blocks / holders[n])) / uses[slot_of[n]]
+    return weights
+
+
+@kernel
+def read_hits(
+    entries: NDArray[np.uint64],
+    starts: NDArray[np.uint32],
+    counts: NDArray[np.uint32],
+    first_block: int,
+    owners: NDArray[np.int32],
+    own: int,
+) -> NDArray[np.int64]:
+    """Each posting as its block << 32 | the number of its key, unless `own` owns the block."""
+    total = 0
+    for count in counts:
+        total += min(count, MAX_POSTINGS)
+    hits = np.empty(total, np.int64)
+    found = 0
+    for key in range(len(starts)):
+        at, end = np.int64(starts[key]), np.int64(starts[key]) + counts[key]
+        limit = found + MAX_POSTINGS
+        while at < end and found < limit:
+            block = first_block + np.int64(entries[at] & np.uint64(VALUE_MASK))
+            if owners[block] != own:
+                hits[found] = block << 32 | key
+                found += 1
+            at += 1
+    return hits[:found]
+
+
+@kernel
+def keep_crowded(
+    hits: NDArray[np.int64],
+    keys: NDArray[np.uint64],
+    offsets: NDArray[np.int32],
+    weights: NDArray[np.float32],
+    min_votes: float,
+) -> NDArray[np.int64]:
+    """Of sorted hits, those of run keys, and those with enough weight near them in both texts."""
+    places = np.empty(len(hits), np.int64)
+    before = np.empty(len(hits) + 1, np.float64)
+    before[0] = 0.0
+    for n in range(len(hits)):
+        key = hits[n] & 0xFFFFFFFF
+        places[n] = hits[n] - key + offsets[key]
+        before[n + 1] = before[n] + weights[key]
+    votes = np.zeros(len(hits), np.float64)
+    for neighbour in range(-1, 2):
+        low = high = 0
+        for n in range(len(hits)):
+            middle = places[n] + (neighbour << 32)
+            while low < len(hits) and places[low] < middle - _WINDOW:
+                low += 1
+            while high < len(hits) and places[high] <= middle + _WINDOW:
+                high += 1
+            votes[n] += before[high] - before[low]
+    kept = np.empty(len(hits), np.int64)
+    count = 0
+    for n in range(len(hits)):
+        if votes[n] >= min_votes or keys[hits[n] & 0xFFFFFFFF] & np.uint64(RUN_KEY):
+            kept[count] = hits[n]
+            count += 1
+    return kept[:count]

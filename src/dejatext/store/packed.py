@@ -1,0 +1,28 @@
+"""Text that is kept compressed, and read back a slice at a time."""
+
+from dataclasses import dataclass
+
+import zstandard
+
+_CHUNK = 1 << 16  # code points
+
+
+@dataclass(frozen=True, slots=True)
+class PackedText:
+    chunks: tuple[bytes, ...]
+    length: int
+
+    @classmethod
+    def of(cls, text: str) -> "PackedText":
+        compress = zstandard.ZstdCompressor(level=1).compress
+        parts = (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
+        return cls(tuple(compress(p.encode("utf-8", "surrogatepass")) for p in parts), len(text))
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, where: slice) -> str:
+        start, end, _ = where.indices(self.length)
+        chunks = self.chunks[start // _CHUNK : -(-end // _CHUNK)]
+        text = "".join(zstandard.decompress(c).decode("utf-8", "surrogatepass") for c in chunks)
+        return text[start % _CHUNK :][: max(0, end - start)]
