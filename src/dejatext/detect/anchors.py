@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.fingerprint.seeds import REACH
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.rarity import COMMON
-from dejatext.text.tokens import WHOLE, Words
+from dejatext.text.tokens import Words
 
 ANCHOR = np.dtype([("i", np.int32), ("j", np.int32), ("weight", np.float32)])
 """Suspicious word i is source word j."""
@@ -65,7 +65,7 @@ def _pair_key(one: int, other: int) -> int:
 
 
 @step
-def _shared_terms(words: Words, stems: NDArray[np.void], count_ours: bool) -> NDArray[np.void]:
+def _shared_terms(words: Words, stems: NDArray[np.void], count_ours: np.bool_) -> NDArray[np.void]:
     terms = np.empty(len(words), _TERM)
     count = rank = 0
     for at in range(len(words)):
@@ -162,13 +162,12 @@ def find_anchors(
             own, begin = n - 1, count
             for other in range(max(0, own - REACH), min(len(ours), own + REACH + 1)):
                 slot = found[min(own, other), abs(own - other) - 1] if other != own else -1
-                ways = pairs[slot]["ours"] * np.int64(pairs[slot]["theirs"])
+                ways = pairs[slot]["ours"] * as_int(pairs[slot]["theirs"])
                 if slot < 0 or ways > _MAX_WAYS:
                     continue
                 at = ours[other]["at"]
                 weight = min(1.0, (rarity[i] + rarity[at]) / _FULL_RARITY) / ways / 2
-                weight *= (suspicious[i]["size"] or WHOLE) / WHOLE
-                weight *= (suspicious[at]["size"] or WHOLE) / WHOLE
+                weight *= suspicious[i]["weight"] * suspicious[at]["weight"]
                 link = pairs[slot]["last"]
                 for _ in range(pairs[slot]["theirs"]):
                     place = places[link]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.anchors import Anchors
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.tokens import WHOLE, Words
 
 CHAIN = np.dtype(
@@ -136,7 +136,7 @@ def merge_chains(
 
     cluster_of = np.empty(len(chain_of), np.int32)
     for n in range(len(chain_of)):
-        cluster_of[n] = _root(merged, np.int64(chain_of[n])) if chain_of[n] >= 0 else -1
+        cluster_of[n] = _root(merged, as_int(chain_of[n])) if chain_of[n] >= 0 else -1
     count = 0
     for n in range(len(merged)):
         if merged[n]["cluster"] == n and merged[n]["score"] >= min_score:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dejatext.detect.anchors import FULL_WEIGHT, RUN_WEIGHT, Anchors
 from dejatext.detect.passage import LINK, Links
 from dejatext.detect.tuning import Tuning
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import CLAUSE, LINE, PARAGRAPH, SENTENCE, WHOLE, Words
 
@@ -24,7 +24,7 @@ CUT = np.dtype(
         ("end", np.int32),
         ("source_start", np.int32),
         ("source_end", np.int32),
-        ("evidence", np.float32),  # the anchors inside, with words in phrases for and misses against
+        ("evidence", np.float32),  # the anchors inside, and what the words say for and against
         ("certain", np.bool_),  # whether it holds a verbatim run
     ]
 )
@@ -64,7 +64,7 @@ def _pair_words(ours: Words, theirs: Words, anchors: Anchors, drift: int) -> NDA
             partner[anchor["i"]], taken[anchor["j"]] = anchor["j"], True
     for least in range(2, -1, -1):  # strong anchors choose first
         for anchor in anchors:
-            i, j = np.int64(anchor["i"]), np.int64(anchor["j"])
+            i, j = as_int(anchor["i"]), as_int(anchor["j"])
             if anchor["weight"] >= least / 2 and partner[i] < 0 and not taken[j]:
                 _pair_phrase(ours, theirs, partner, taken, i, j)
 
@@ -175,6 +175,20 @@ def _cut(
     return passages[:found]
 
 
+@step
+def _trim(words: Words, partner: NDArray[np.int32], start: int, end: int) -> tuple[int, int]:
+    """Leave out whole sentences at either end in which no word is matched, such as a heading."""
+    for at in range(start, end):
+        start = at if words[at]["opens"] >= SENTENCE else start
+        if partner[at] >= 0:
+            break
+    for at in range(end - 1, start, -1):
+        if partner[at] >= 0:
+            break
+        end = at if words[at]["opens"] >= SENTENCE else end
+    return start, end
+
+
 @kernel
 def cut_passages(
     ours: Words,
@@ -197,13 +211,15 @@ def cut_passages(
     cuts = np.zeros(len(stretches), CUT)
     links = np.zeros(len(ours), LINK)
     for n in range(len(cuts)):
-        start, end = stretches[n, 0], stretches[n, 1]
+        start, end = as_int(stretches[n, 0]), as_int(stretches[n, 1])
         low, high = len(theirs), 0
         for i in range(start, end):
             if partner[i] >= 0:
                 low, high = min(low, partner[i]), max(high, partner[i])
         if low > high:
             continue
+        if not summary:
+            start, end = _trim(ours, partner, start, end)
         # The source's side is cut in the same way, but into a single passage.
         low = max(0, low - MARGIN)
         near = theirs[low : high + MARGIN + 1]
@@ -218,10 +234,11 @@ def cut_passages(
                 back[j], near_rarity[j] = i, rarity[i]
                 near_certain[j] |= certain[i]
         best = _cut(near, near_rarity, back, near_certain, np.inf, tuning)
+        first, last = _trim(near, back, as_int(best[0, 0]), as_int(best[0, 1]))
 
         cut = cuts[n]
         cut["start"], cut["end"] = start, end
-        cut["source_start"], cut["source_end"] = low + best[0, 0], low + best[0, 1]
+        cut["source_start"], cut["source_end"] = low + first, low + last
         if summary:
             cut["source_start"], cut["source_end"] = 0, len(theirs)
         for i in range(start, end):
@@ -232,8 +249,11 @@ def cut_passages(
                 link["same"] = word["hash"] == ours[i]["hash"]
                 link["joined"] = i > start and links[i - 1]["end"] > 0 and _joined(partner, i)
             worth = tuning.evidence_per_join * links[i]["joined"]
-            worth -= tuning.evidence_per_miss * (links[i]["end"] == 0)
-            cut["evidence"] += worth * (ours[i]["size"] or WHOLE) / WHOLE
+            if links[i]["end"] > 0:
+                worth += tuning.evidence_per_rarity * max(0.0, rarity[i] - COMMON)
+            else:
+                worth -= tuning.evidence_per_miss
+            cut["evidence"] += worth * ours[i]["weight"]
     n = len(cuts) - 1
     for anchor in anchors:
         while n > 0 and cuts[n]["end"] <= anchor["i"]:

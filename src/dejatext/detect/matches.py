@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dejatext.detect.passage import Passage
 from dejatext.detect.result import Match, OtherSource
@@ -35,11 +37,7 @@ Found = tuple[Origin, Passage]
 
 
 def choose_matches(
-    text: str,
-    words: Words,
-    found: Sequence[Found],
-    min_words: int,
-    count_unaligned: Callable[[Span], int] = lambda span: 0,
+    text: str, words: Words, found: Sequence[Found], min_words: int
 ) -> tuple[Match, ...]:
     """The matches of a document in order. The strongest passage claims its words first."""
     if not found:
@@ -63,12 +61,12 @@ def choose_matches(
     matches: list[Match] = []
     for holder in sorted(range(len(claimed)), key=lambda holder: claimed[holder][1].start):
         origin, passage = claimed[holder]
-        others = {origin.name: passage}
-        for rival, theirs in rivals[holder]:
-            others.setdefault(rival.name, theirs)
+        holders = {origin.name: (origin, passage)}
+        for rival in rivals[holder]:
+            holders.setdefault(rival[0].name, rival)
         also = [
-            OtherSource(other.span(words), name, other.source_span, other.kind)
-            for name, other in list(others.items())[1 : 1 + _MAX_ALSO]
+            OtherSource(theirs.span(words), other.name, theirs.source_span, theirs.kind)
+            for other, theirs in list(holders.values())[1 : 1 + _MAX_ALSO]
         ]
         floor = matches[-1].span.end if matches else 0
         span, source_span, source_text = _with_punctuation(
@@ -84,7 +82,7 @@ def choose_matches(
             source_text=source_text,
             shared=tuple(passage.shared(words)),
             also=tuple(also),
-            also_count=len(others) - 1 + count_unaligned(span),
+            also_count=len(holders) - 1,
         )
         matches.append(match)
     return tuple(matches)
@@ -96,20 +94,19 @@ def _rank(found: Found) -> tuple[float, str, int, Span]:
     return -strength, origin.name, passage.start, passage.source_span
 
 
-def _stretches(claimant: np.ndarray, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
     """Cut [start, end) where the claimant changes."""
     own = claimant[start:end]
     cuts = [0, *(np.flatnonzero(own[1:] != own[:-1]) + 1).tolist(), len(own)]
-    return iter([(start + a, start + b, int(own[a])) for a, b in zip(cuts, cuts[1:], strict=False)])
+    return [(start + a, start + b, int(own[a])) for a, b in pairwise(cuts)]
 
 
 def _stands_alone(part: Passage, words: Words, min_words: int) -> bool:
     """Whether what better passages left of one is still worth reporting."""
     if np.count_nonzero(part.links["certain"]) >= _MIN_REMNANT:
         return True
-    return count_words(words[part.start : part.end]) >= min_words and (
-        3 * np.count_nonzero(part.links["end"]) >= len(part.links)
-    )
+    dense = 3 * int(np.count_nonzero(part.links["end"])) >= len(part.links)
+    return dense and count_words(words[part.start : part.end]) >= min_words
 
 
 def _with_punctuation(

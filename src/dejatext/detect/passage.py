@@ -43,7 +43,7 @@ class Passage:
     @property
     def strength(self) -> int:
         """How much of the document it explains: words matched, and again if in phrases."""
-        return np.count_nonzero(self.links["end"]) + np.count_nonzero(self.links["joined"])
+        return int(np.count_nonzero(self.links["end"]) + np.count_nonzero(self.links["joined"]))
 
     @property
     def kind(self) -> Kind:
@@ -55,6 +55,9 @@ class Passage:
         if self.summary:
             return Kind.SUMMARISED
         return Kind.EDITED if joined >= _EDITED_FROM * len(links) else Kind.PARAPHRASED
+
+    def holds(self, other: "Passage") -> bool:
+        return self.start <= other.start and other.end <= self.end
 
     def span(self, words: Words) -> Span:
         return Span(int(words["start"][self.start]), int(words["end"][self.end - 1]))

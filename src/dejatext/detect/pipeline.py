@@ -59,7 +59,8 @@ def check(
     with announce_compiling(progress):
         progress.start("Reading documents")
         checked = sorted(_once(suspicious, set(), progress), key=lambda d: (d.name, d.origin))
-        checked = [replace(d, name=name) for d, name in zip(checked, _distinct(checked, names))]
+        renamed = zip(checked, _distinct(checked, names), strict=True)
+        checked = [replace(document, name=name) for document, name in renamed]
         owner_of = {d.origin: number for number, d in enumerate(checked) if d.origin}
 
         progress.start("Reading sources")
@@ -167,7 +168,7 @@ def _read_one(given: Input) -> Document:
     if next(documents, None):
         raise InputError(f"{given} holds several documents. Compare those with check().")
     if not document.status.has_text:
-        raise InputError(f"{document.name} was not read: {document.reason}")
+        raise InputError(document.reason)
     return document
 
 
@@ -193,14 +194,16 @@ def _distinct(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:
 
 
 def _refuse_nothing(checked: list[Document], sources: list[Entry], sources_only: bool) -> None:
-    readable = sum(document.status.has_text for document in checked)
+    readable = [document for document in checked if document.status.has_text]
     if not readable:
         raise InputError(f"No document could be read.{_first_failure(checked)}")
-    if not any(entry.about.status.has_text for entry in sources) and (sources_only or readable < 2):
+    itself = readable[0].origin if len(readable) == 1 else ""
+    others = (e.about for e in sources if not itself or e.about.origin != itself)
+    if not any(other.status.has_text for other in others) and (sources_only or len(readable) < 2):
         failure = _first_failure([entry.about for entry in sources] + checked)
         remedy = "sources" if sources_only else "a second document or some sources"
         raise InputError(f"There is nothing to compare with: name {remedy} (--against).{failure}")
 
 
 def _first_failure(documents: Iterable[Document]) -> str:
-    return next((f" {d.name} {d.reason}" for d in documents if not d.status.has_text), "")
+    return next((f" {d.reason}" for d in documents if not d.status.has_text), "")

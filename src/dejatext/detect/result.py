@@ -23,6 +23,12 @@ class Group(StrEnum):
     """How the writer presented a passage."""
 
     UNMARKED = "unmarked"
+    BOILERPLATE = "boilerplate"
+
+    @property
+    def is_supplied(self) -> bool:
+        """Whether such text comes with a document, rather than from its writer."""
+        return self is Group.BOILERPLATE
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,14 +87,19 @@ class CheckedDocument(Source):
 
     @property
     def reused_words(self) -> int:
-        return sum(match.words for match in self.matches)
+        return sum(match.words for match in self.matches if match.group is Group.UNMARKED)
+
+    @property
+    def own_words(self) -> int:
+        """The words that the writer answers for: all but boilerplate."""
+        return self.words - sum(m.words for m in self.matches if m.group.is_supplied)
 
     @property
     def reused_share(self) -> float | None:
         """The share of words in matches; None, never 0, for a document that was not read."""
         if not self.status.has_text:
             return None
-        return min(1.0, self.reused_words / max(1, self.words))
+        return min(1.0, self.reused_words / max(1, self.own_words))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,10 @@
 """Retrieval: which stretches of which sources are worth aligning with a document."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,18 +37,22 @@ class Candidates:
     regions: list[Region]
     """Those to align, the best voted first."""
     offsets: NDArray[np.int32]
-    """In order, where the document has a key in common with a source. Two arrays run parallel."""
+    """In order, where the document has a key in common with a source. The rest run parallel."""
     sources: NDArray[np.int32]
+    source_offsets: NDArray[np.int64]
     aligned: NDArray[np.bool_]
 
-    def count_passed_over(self, span: Span) -> int:
-        """Count the sources not aligned here that share a quarter as many keys as the best."""
-        start, end = np.searchsorted(self.offsets, np.array([span.start, span.end], np.int32))
-        if self.aligned[start:end].all():
-            return 0
-        sources, counts = np.unique(self.sources[start:end], return_counts=True)
-        strong = sources[4 * counts >= counts.max()]
-        return len(np.setdiff1d(strong, self.sources[start:end][self.aligned[start:end]]))
+    def holders(self, span: Span) -> Iterator[tuple[int, int, bool]]:
+        """The sources with at least a quarter as many keys in `span` as the one with most.
+
+        Each comes with about where it has them, and whether it was aligned there.
+        """
+        here = slice(*np.searchsorted(self.offsets, np.array([span.start, span.end], np.int32)))
+        sources, firsts, counts = np.unique(self.sources[here], True, return_counts=True)
+        strong = 4 * counts >= counts.max(initial=0)
+        aligned = np.isin(sources[strong], self.sources[here][self.aligned[here]])
+        places = self.source_offsets[here][firsts[strong]]
+        return zip(sources[strong].tolist(), places.tolist(), aligned.tolist(), strict=True)
 
 
 class Retriever:
@@ -70,7 +75,7 @@ class Retriever:
         blocks, offsets = hits >> 32, key_offsets[hits & 0xFFFFFFFF]
         sources = (np.searchsorted(self._first_blocks, blocks, "right") - 1).astype(np.int32)
         if not len(hits):
-            return Candidates([], offsets, sources, np.ones(0, np.bool_))
+            return Candidates([], offsets, sources, blocks, np.ones(0, np.bool_))
 
         # Cut the hits where they lie far apart in the source, then in the document.
         bands = np.cumsum(_breaks(blocks, _SOURCE_GAP // BLOCK) | _breaks(sources, 0))
@@ -92,14 +97,17 @@ class Retriever:
         rows = np.column_stack(columns)[ranking[chosen[ranking]]].tolist()
         regions = [Region(Span(a, b), source, Span(c, d)) for a, b, source, c, d in rows]
         order = np.argsort(offsets)
-        return Candidates(regions, offsets[order], sources[order], chosen[region_of][order])
+        aligned = chosen[region_of[order]]
+        return Candidates(regions, offsets[order], sources[order], places[order], aligned)
 
     def _vote(
         self, keys: NDArray[np.uint64], offsets: NDArray[np.int32], owner: int
     ) -> NDArray[np.int64]:
         """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
         found = [segment.postings.find(keys) for segment in self._segments]
-        holders = np.sum([counts for _, counts in found], axis=0, dtype=np.int64)
+        holders = np.zeros(len(keys), np.int64)
+        for _, counts in found:
+            holders += counts
         weights = weigh_keys(keys, holders, len(self._owners) + _PRIOR_BLOCKS)
         reads = np.cumsum(np.minimum(holders, MAX_POSTINGS * len(found))) // _HITS_AT_ONCE
         kept = [np.zeros(0, np.int64)]
@@ -116,7 +124,7 @@ class Retriever:
         return np.sort(np.concatenate(kept))
 
 
-def _breaks(values: NDArray[np.integer], gap: int) -> NDArray[np.bool_]:
+def _breaks(values: NDArray[Any], gap: int) -> NDArray[np.bool_]:
     """Marks the first value, and each that exceeds the one before by more than `gap`."""
     breaks = np.ones(len(values), np.bool_)
     breaks[1:] = values[1:] - values[:-1] > gap

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.tokens import WHOLE, Words
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -42,7 +42,7 @@ def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.in
     shift, mask = np.uint64(64 - bits), (1 << bits) - 1
     table = np.zeros(1 << bits, np.int32)  # the first source word of each window, plus 1
     for j in range(len(theirs)):
-        slot = np.int64(theirs[j] >> shift)
+        slot = as_int(theirs[j] >> shift)
         while table[slot] and theirs[table[slot] - 1] != theirs[j]:
             slot = (slot + 1) & mask
         table[slot] = table[slot] or j + 1
@@ -57,7 +57,7 @@ def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.in
             >= suspicious[i]["place"] + min_words * WHOLE
         ):
             continue
-        slot = np.int64(ours[i] >> shift)
+        slot = as_int(ours[i] >> shift)
         while table[slot] and theirs[table[slot] - 1] != ours[i]:
             slot = (slot + 1) & mask
         if not table[slot]:

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.aligner import align_words
+from dejatext.detect.boilerplate import is_boilerplate
 from dejatext.detect.edges import MARGIN
 from dejatext.detect.matches import Found, Origin, choose_matches
 from dejatext.detect.passage import Passage
-from dejatext.detect.result import Match
-from dejatext.detect.retrieve import Region, Retriever
+from dejatext.detect.result import Group, Match
+from dejatext.detect.retrieve import Candidates, Region, Retriever
 from dejatext.fingerprint.segment import Segment
 from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
@@ -53,7 +55,18 @@ class Searcher:
                 done, passages = self._align(words, starts, region, search_size)
                 aligned[region.source].append(done)
                 found += [(self._origins[region.source], passage) for passage in passages]
-        return choose_matches(text, words, found, self._min_words, candidates.count_passed_over)
+        matches = choose_matches(text, words, found, self._min_words)
+        return tuple(self._with_holders(match, candidates) for match in matches)
+
+    def _with_holders(self, match: Match, candidates: Candidates) -> Match:
+        """Add what retrieval alone knows: how many more sources hold the passage, and where."""
+        holders = [(self._origins[n], at, done) for n, at, done in candidates.holders(match.span)]
+        places = [(offset, len(origin.text)) for origin, offset, _ in holders if not origin.peer]
+        return replace(
+            match,
+            also_count=match.also_count + sum(not aligned for *_, aligned in holders),
+            group=Group.BOILERPLATE if is_boilerplate(match, places) else match.group,
+        )
 
     def _align(
         self, words: Words, starts: NDArray[np.int32], region: Region, search_size: int
@@ -77,7 +90,9 @@ class Searcher:
 
             ours_cut = first > 0, last < len(words)
             theirs_cut = source_span.start > 0, source_span.end < len(source)
-            if not any(_nears_edge(p, last - first, ours_cut, theirs, theirs_cut) for p in passages):
+            if not any(
+                _nears_edge(p, last - first, ours_cut, theirs, theirs_cut) for p in passages
+            ):
                 passages = [passage.moved(int(first), source_span.start) for passage in passages]
                 inner = context - _CONTEXT // 2
                 done = Region(_widen(region.span, inner), region.source, source_span)

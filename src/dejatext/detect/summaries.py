@@ -9,6 +9,7 @@ from dejatext.detect.anchors import FULL_WEIGHT, Anchors
 from dejatext.detect.chains import Chains
 from dejatext.detect.edges import MARGIN, cut_passages
 from dejatext.detect.passage import Passage
+from dejatext.detect.result import Kind
 from dejatext.detect.tuning import Tuning
 from dejatext.text.document import Span
 from dejatext.text.tokens import PARAGRAPH, WHOLE, Words, count_words
@@ -55,7 +56,7 @@ def find_summaries(
         weights = np.bincount(i, np.minimum(own["weight"], FULL_WEIGHT), len(ours))[a:b]
         pieces = [p for p in passages if p.start < summary.end and summary.start < p.end]
         if _is_more_than(pieces, summary, weights / surprise, suspicious, tuning):
-            passages = [p for p in passages if not _within(p, summary)] + [summary]
+            passages = [p for p in passages if not summary.holds(p)] + [summary]
     return passages
 
 
@@ -76,17 +77,16 @@ def _is_more_than(
     for piece in pieces:
         place = slice(max(0, piece.start - summary.start), piece.end - summary.start)
         largest = max(largest, weights[place].sum())
-        if len(piece.source_span) <= _COPY_RATIO * len(piece.span(words)):
+        if len(piece.source_span) <= _COPY_RATIO * len(piece.span(words)) and (
+            count_words(words[piece.start : piece.end]) >= tuning.summary_copy_words
+            or piece.kind is Kind.VERBATIM
+        ):
             outside_copies[place] = False
     return bool(
         weights.sum() >= tuning.summary_evidence
         and weights.sum() - largest >= tuning.summary_beyond_largest
         and weights[outside_copies].sum() >= tuning.summary_beyond_copies
     )
-
-
-def _within(passage: Passage, summary: Passage) -> bool:
-    return summary.start <= passage.start and passage.end <= summary.end
 
 
 def _scattered(chains: Chains, needed: float, tuning: Tuning) -> Iterator[tuple[int, int]]:
@@ -101,9 +101,9 @@ def _scattered(chains: Chains, needed: float, tuning: Tuning) -> Iterator[tuple[
             end, low, high = max(end, chain_end), min(low, chain_low), max(high, chain_high)
             score += chain_score
             last += 1
-        if last - first > 1 and score >= needed:
-            if tuning.summary_ratio * (end - start) <= high - low <= _MAX_SOURCE:
-                yield first, last
+        spread = tuning.summary_ratio * (end - start) <= high - low <= _MAX_SOURCE
+        if spread and last - first > 1 and score >= needed:
+            yield first, last
         first = last
 
 

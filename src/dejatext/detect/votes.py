@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dejatext.fingerprint.seeds import RUN_KEY
 from dejatext.store.postings import VALUE_MASK
-from dejatext.tasks.kernel import kernel
+from dejatext.tasks.kernel import as_int, kernel
 
 MAX_POSTINGS = 256
 """How many postings of one key are read from one segment."""
@@ -25,7 +25,7 @@ def weigh_keys(
     slot_of = np.zeros(len(keys), np.int64)
     for n in range(len(keys)):
         if holders[n]:
-            slot = np.int64(keys[n] >> np.uint64(1)) & (slots - 1)
+            slot = as_int(keys[n] >> np.uint64(1)) & (slots - 1)
             while uses[slot] and known[slot] != keys[n]:
                 slot = (slot + 1) & (slots - 1)
             known[slot], slot_of[n] = keys[n], slot
@@ -53,10 +53,10 @@ def read_hits(
     hits = np.empty(total, np.int64)
     found = 0
     for key in range(len(starts)):
-        at, end = np.int64(starts[key]), np.int64(starts[key]) + counts[key]
+        at, end = as_int(starts[key]), as_int(starts[key]) + counts[key]
         limit = found + MAX_POSTINGS
         while at < end and found < limit:
-            block = first_block + np.int64(entries[at] & np.uint64(VALUE_MASK))
+            block = first_block + as_int(entries[at] & np.uint64(VALUE_MASK))
             if owners[block] != own:
                 hits[found] = block << 32 | key
                 found += 1

@@ -99,6 +99,7 @@ def _render(document: str, matches: Sequence[Match]) -> bytes:
         f' source_reference="{_reference(match.source)}"'
         f' source_offset="{match.source_span.start}" source_length="{len(match.source_span)}"/>\n'
         for match in matches
+        if not match.group.is_supplied
     )
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.store.postings import KEY_BITS
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import Words
 
@@ -83,7 +83,7 @@ def _seed_keys(
                 # Written always and kept sometimes, because a branch here is mispredicted.
                 pair = _mix(stems[term] + stems[other])
                 keys[count], offsets[count] = pair >> shift & ~run_key, words[at]["start"]
-                sampled = np.int64(pair >> np.uint64(14) & np.uint64(0xFF)) < 256 // 3
+                sampled = as_int(pair >> np.uint64(14) & np.uint64(0xFF)) < 256 // 3
                 count += sampled & (rarities[term] + rarities[other] >= _MIN_PAIR_RARITY)
             term += 1
     return count

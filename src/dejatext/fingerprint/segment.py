@@ -46,9 +46,7 @@ class Segment:
     postings: Postings
 
 
-def build_segments(
-    documents: Iterable[Document], min_words: int, runner: Runner
-) -> list[Segment]:
+def build_segments(documents: Iterable[Document], min_words: int, runner: Runner) -> list[Segment]:
     """Stream documents into segments, in which they stand in order of their names."""
     keyed: list[tuple[Entry, NDArray[np.uint64]]] = []
     tasks = batches(documents, lambda document: len(document.text), TASK_SIZE)

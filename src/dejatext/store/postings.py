@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.tasks.kernel import kernel, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.tasks.runner import Runner
 
 KEY_BITS = 40
@@ -19,7 +19,9 @@ _BUCKET_POSTINGS = 8
 
 def pack(keys: NDArray[np.uint64], values: NDArray[np.integer]) -> NDArray[np.uint64]:
     """Make postings, which sort by key and then by value."""
-    return keys << np.uint64(VALUE_BITS) | values.astype(np.uint64)
+    postings: NDArray[np.uint64] = keys << np.uint64(VALUE_BITS)
+    postings |= values.astype(np.uint64)
+    return postings
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,7 @@ def _fill_buckets(
     entries: NDArray[np.uint64], shift: np.uint64, buckets: NDArray[np.uint32]
 ) -> None:
     for entry in entries:
-        buckets[np.int64(entry >> np.uint64(VALUE_BITS) >> shift) + 1] += 1
+        buckets[as_int(entry >> np.uint64(VALUE_BITS) >> shift) + 1] += 1
     for bucket in range(1, len(buckets)):
         buckets[bucket] += buckets[bucket - 1]
 
@@ -71,7 +73,7 @@ def _find(
     starts, counts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
     # Two loops, so that the processor can wait for many of the first one's reads at once.
     for n in range(len(keys)):
-        bucket = np.int64(keys[n] >> shift)
+        bucket = as_int(keys[n] >> shift)
         starts[n], counts[n] = buckets[bucket], buckets[bucket + 1] - buckets[bucket]
     for n in range(len(keys)):
         lowest = keys[n] << np.uint64(VALUE_BITS)

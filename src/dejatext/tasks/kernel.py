@@ -1,24 +1,45 @@
 """The decorator for hot loops. Importing this module imports Numba, which takes a second."""
 
+import re
+import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from dejatext.tasks.progress import Progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+as_int = cast(Callable[[Any], int], np.int64)
+"""In a kernel, `int` keeps its argument's width and sign. This makes the one type that counts."""
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and run without the interpreter lock.
 
-    Numba notices a change in a kernel's own file only. So a kernel calls no kernel of another
-    file, and after changing a constant that others import, delete the `__pycache__` folders.
+    Numba notices a change in a kernel's own file only, but the machine code holds constants and
+    steps from others too. So it is filed under a digest of every module that it may draw on.
     """
+    sources = sorted(_sources(function.__module__).items())
+    function.__qualname__ += f"_{zlib.crc32(b''.join(code for _, code in sources)):08x}"
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@cache
+def _sources(module: str) -> dict[str, bytes]:
+    """The code of a module, and of those of this package that it imports, however indirectly."""
+    code = Path(str(sys.modules[module].__file__)).read_bytes()
+    sources = {module: code}
+    for imported in re.findall(rb"^from (dejatext\S+) import", code, re.MULTILINE):
+        sources |= _sources(imported.decode())
+    return sources
 
 
 def step(function: Function) -> Function:

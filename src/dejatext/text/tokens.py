@@ -17,6 +17,7 @@ from dejatext.text.characters import (
     IDEOGRAPH,
     INVISIBLE,
     KANA,
+    LETTER,
     NEWLINE,
     OTHER,
     SIGN,
@@ -34,6 +35,7 @@ WORD = np.dtype(
         ("end", np.int32),
         ("place", np.int32),  # the sum of the sizes before it
         ("rarity", np.float32),  # ln(1 / frequency of the stem)
+        ("weight", np.float32),  # how much of an independent choice of the writer's it is
         ("size", np.uint8),  # how much of a word it is, in units of 1 / WHOLE
         ("opens", np.uint8),  # what begins here: one of the five values below
     ],
@@ -51,6 +53,7 @@ WHOLE = 6
 MAX_RARITY = 12.0
 
 _STEM_LETTERS = 6
+_NAME_WEIGHT = 0.3  # for each word of "Ada Lovelace": whoever names her writes both
 _SEED = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -117,7 +120,7 @@ def _tokenise(
 ) -> int:
     count = at = place = 0
     lines = 2
-    stopped = spaced = glued = initial = unspaced = False
+    stopped = spaced = glued = initial = after_titled = unspaced = False
     while at < len(codes):
         first = _classify(codes[at], classes)
         if first > ABUGIDA or first == SIGN:
@@ -185,6 +188,11 @@ def _tokenise(
             word["opens"] = LINE if lines else NOTHING
         word["place"] = place
         place += word["size"]
+        word["weight"] = (word["size"] or WHOLE) / WHOLE
+        titled = first == CAPITAL and last == LETTER
+        if titled and after_titled and word["opens"] <= LINE:
+            word["weight"] = words[count - 1]["weight"] = _NAME_WEIGHT
+        after_titled = titled
         count += 1
         initial = first == CAPITAL and letters <= 2
         lines = 0

@@ -1,0 +1,88 @@
+"""Reordered passages: long stretches with the same rare words, in so new an order that no chain
+forms. Honest texts on one subject share far fewer of their rare words than is asked for here.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.anchors import Anchors
+from dejatext.detect.edges import cut_passages
+from dejatext.detect.passage import Passage
+from dejatext.detect.tuning import Tuning
+from dejatext.text.document import Span
+from dejatext.text.tokens import WHOLE, Words
+
+_WINDOW = 600  # words, in which anchors outside all chains must weigh the next line's worth
+_MIN_LOOSE_WEIGHT = 25.0
+_RARE = 9.0
+_MIN_STEMS = 30  # distinct rare stems in common
+_MIN_SHARE = 0.45  # of each side's distinct rare stems
+_MISS = 0.4  # what a rare word costs if the other side lacks it; one that it has gains 1
+
+
+def find_reordered(
+    suspicious: Words,
+    source: Words,
+    rarity: NDArray[np.float32],
+    anchors: Anchors,
+    chain_of: NDArray[np.int32],
+    passages: list[Passage],
+    tuning: Tuning,
+) -> list[Passage]:
+    """The passages, with each reordered stretch in place of those that lie in it."""
+    loose = anchors[chain_of < 0]
+    while loose["weight"].sum() >= _MIN_LOOSE_WEIGHT:
+        places = suspicious["place"][loose["i"]]
+        ends = np.searchsorted(places, places + _WINDOW * WHOLE)
+        before = np.append(0, np.cumsum(loose["weight"]))
+        first = int(np.argmax(before[ends] - before[:-1]))
+        if before[ends[first]] - before[first] < _MIN_LOOSE_WEIGHT:
+            break
+        start, end = int(loose["i"][first]), int(loose["i"][ends[first] - 1]) + 1
+        box = _settle(suspicious, source, start, end, passages)
+        if not box:
+            break
+        a, b, c, d = box
+        loose = loose[(loose["i"] < min(a, start)) | (loose["i"] >= max(b, end))]
+        own = anchors[(anchors["i"] >= a) & (anchors["i"] < b)]
+        own = own[(own["j"] >= c) & (own["j"] < d)]
+        if len(own):
+            own["i"] -= a
+            own["j"] -= c
+            whole = tuning._replace(split_cost=np.inf, unmatched_rare=0.0, unmatched_common=0.0)
+            cuts, links = cut_passages(suspicious[a:b], source[c:d], rarity[a:b], own, True, whole)
+            start, end, *_ = cuts[0].tolist()
+            span = Span(int(source["start"][c]), int(source["end"][d - 1]))
+            found = Passage(a + start, links[start:end], span)
+            passages = [p for p in passages if not found.holds(p)] + [found]
+    return passages
+
+
+def _settle(
+    suspicious: Words, source: Words, start: int, end: int, passages: list[Passage]
+) -> tuple[int, int, int, int] | None:
+    """Let each side in turn choose the stretch that best fits the other's. None if they differ."""
+    free = (suspicious["rarity"] >= _RARE) & (suspicious["weight"] > 0.3)
+    for passage in passages:
+        free[passage.start : passage.end] = False
+    ours, theirs = np.flatnonzero(free), np.flatnonzero(source["rarity"] >= _RARE)
+    our_stems, their_stems = suspicious["stem"][ours], source["stem"][theirs]
+    mine = slice(*np.searchsorted(ours, [start, end]))
+    for _ in range(2):
+        other = _best_stretch(their_stems, our_stems[mine])
+        if other.stop - other.start < _MIN_STEMS:
+            return None
+        mine = _best_stretch(our_stems, their_stems[other])
+    stems = np.unique(our_stems[mine]), np.unique(their_stems[other])
+    shared = len(np.intersect1d(*stems, assume_unique=True))
+    if shared < max(_MIN_STEMS, _MIN_SHARE * max(map(len, stems))):
+        return None
+    edges = ours[mine][0], ours[mine][-1] + 1, theirs[other][0], theirs[other][-1] + 1
+    a, b, c, d = map(int, edges)
+    return a, b, c, d
+
+
+def _best_stretch(stems: NDArray[np.uint32], wanted: NDArray[np.uint32]) -> slice:
+    total = np.append(0, np.cumsum(np.where(np.isin(stems, wanted), 1, -_MISS)))
+    end = int(np.argmax(total - np.minimum.accumulate(total)))
+    return slice(int(np.argmin(total[: end + 1])), end)
