@@ -3,18 +3,22 @@
 from collections import Counter, defaultdict
 from itertools import combinations
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from prose import Writer
 
-from dejatext.detect.anchors import find_anchors
-from dejatext.detect.chains import chain_anchors
-from dejatext.detect.runs import find_runs
+from dejatext.detect import anchors, chains, runs
 from dejatext.detect.votes import keep_crowded
 from dejatext.fingerprint.seeds import REACH, RUN_KEY, seed_keys
 from dejatext.text.rarity import COMMON, read_words
+
+# Only kernels can call these steps, so they are compiled again with a way in from Python.
+find_anchors, chain_anchors, find_runs = (
+    numba.njit(step.py_func) for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
+)
 
 SEEDS = st.integers(0, 10**6)
 FEW_WORDS = st.lists(st.sampled_from(["a", "the", "of"]), max_size=120)

@@ -1,5 +1,6 @@
 """The `dejatext` command. It parses, calls the library and shows; heavy imports wait for use."""
 
+import gc
 import io
 import sys
 import traceback
@@ -91,4 +92,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="dejatext")
+    # Importing Numba makes a million objects that live to the end. Searching them for cycles,
+    # then and on exit, would take a tenth of a usual run.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="dejatext")
+    finally:
+        gc.freeze()

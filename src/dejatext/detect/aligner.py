@@ -1,23 +1,21 @@
 """Aligning two texts by their words: anchor, chain, cut, and keep what chance cannot explain."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.anchors import Anchors, find_anchors
-from dejatext.detect.chains import chain_anchors, merge_chains
+from dejatext.detect.anchors import ANCHOR, Anchors, find_anchors
+from dejatext.detect.chains import Chains, chain_anchors, merge_chains
 from dejatext.detect.edges import MARGIN, cut_passages
 from dejatext.detect.passage import Passage
 from dejatext.detect.reordered import find_reordered
 from dejatext.detect.runs import find_runs
 from dejatext.detect.summaries import find_summaries
 from dejatext.detect.tuning import TUNING, Tuning
-from dejatext.text.document import Span
-from dejatext.text.tokens import Words, count_words
+from dejatext.tasks.kernel import as_int, kernel
+from dejatext.text.tokens import WHOLE, Words
 
-_MIN_SOURCE_SHARE = 0.75  # of `min_words`, on the source's side
 _SMALL_SEARCH = 1e6  # two texts of a thousand words
 
 
@@ -29,50 +27,54 @@ def align_words(
     `search_size` is the words of the suspicious document times the words of all that it is
     compared with. Chance matches grow with it, and so does the evidence that a passage needs.
     """
-    tuning = TUNING
-    runs = find_runs(suspicious, source, min_words)
-    anchors, rarity = find_anchors(suspicious, source, runs)
+    surprise = 1 + TUNING.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
+    passages, rarity, anchors, chains, chain_of = _align(
+        suspicious, source, min_words, TUNING.min_evidence * surprise, TUNING
+    )
+    if len(chains) > 1:
+        pair = suspicious, source, rarity, anchors
+        passages = find_summaries(*pair, chains, chain_of, passages, min_words, surprise, TUNING)
+        passages = find_reordered(*pair, chain_of, passages, TUNING)
+    return passages
+
+
+@kernel
+def _align(
+    suspicious: Words, source: Words, min_words: int, min_evidence: float, tuning: Tuning
+) -> tuple[list[Passage], NDArray[np.float32], Anchors, Chains, NDArray[np.int32]]:
+    """The usual case in one call, since threads lose time whenever they return to Python."""
+    anchors, rarity = find_anchors(suspicious, source, find_runs(suspicious, source, min_words))
     chains, chain_of = chain_anchors(
         suspicious, source, anchors, tuning.step_cost, tuning.min_chain
     )
-    if not len(chains):
-        return []
-    surprise = 1 + tuning.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
-
-    passages: list[Passage] = []
     clusters, cluster_of = merge_chains(chains, chain_of, tuning.min_cluster)
-    for first, last, *_, number in clusters.tolist():
-        own = anchors[first : last + 1][cluster_of[first : last + 1] == number]
-        passages += _cut(
-            suspicious, source, rarity, own, min_words, tuning.min_evidence * surprise, tuning
+    passages = []
+    for cluster in clusters:
+        own = np.empty(cluster["last"] + 1 - cluster["first"], ANCHOR)
+        count, low, high = 0, len(source), 0
+        for n in range(cluster["first"], cluster["last"] + 1):
+            if cluster_of[n] == cluster["cluster"]:
+                own[count] = anchors[n]
+                low, high = min(low, anchors[n]["j"]), max(high, anchors[n]["j"])
+                count += 1
+        start, end = max(0, own[0]["i"] - MARGIN), own[count - 1]["i"] + MARGIN + 1
+        low = max(0, low - MARGIN)
+        ours, theirs = suspicious[start:end], source[low : high + MARGIN + 1]
+        for n in range(count):
+            own[n]["i"] -= start
+            own[n]["j"] -= low
+        cuts, links = cut_passages(
+            ours, theirs, rarity[start:end], own[:count], np.bool_(False), tuning
         )
-    if len(chains) > 1:
-        evidence = suspicious, source, rarity, anchors, chains, chain_of
-        passages = find_summaries(*evidence, passages, min_words, surprise, tuning)
-    return find_reordered(suspicious, source, rarity, anchors, chain_of, passages, tuning)
-
-
-def _cut(
-    suspicious: Words,
-    source: Words,
-    rarity: NDArray[np.float32],
-    anchors: Anchors,
-    min_words: int,
-    min_evidence: float,
-    tuning: Tuning,
-) -> Iterator[Passage]:
-    i, j = anchors["i"], anchors["j"]
-    start, end = max(0, int(i[0]) - MARGIN), i[-1] + MARGIN + 1
-    source_start = max(0, int(j.min()) - MARGIN)
-    ours, theirs = suspicious[start:end], source[source_start : j.max() + MARGIN + 1]
-    i -= start
-    j -= source_start
-    cuts, links = cut_passages(ours, theirs, rarity[start:end], anchors, False, tuning)
-    for a, b, c, d, evidence, certain in cuts.tolist():
-        if certain or (
-            evidence >= min_evidence
-            and count_words(ours[a:b]) >= min_words
-            and count_words(theirs[c:d]) >= _MIN_SOURCE_SHARE * min_words
-        ):
-            span = Span(int(theirs["start"][c]), int(theirs["end"][d - 1]))
-            yield Passage(start + a, links[a:b], span)
+        for cut in cuts:
+            if cut["certain"] or (cut["evidence"] >= min_evidence and cut["size"] >= min_words * WHOLE):
+                passages.append(
+                    Passage(
+                        start + cut["start"],
+                        links[cut["start"] : cut["end"]],
+                        as_int(theirs[cut["source_start"]]["start"]),
+                        as_int(theirs[cut["source_end"] - 1]["end"]),
+                        False,
+                    )
+                )
+    return passages, rarity, anchors, chains, chain_of

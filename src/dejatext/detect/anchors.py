@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.fingerprint.seeds import REACH
-from dejatext.tasks.kernel import as_int, kernel, step
+from dejatext.tasks.kernel import as_int, step
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import Words
 
@@ -85,7 +85,7 @@ def _near(terms: NDArray[np.void], first: int, second: int) -> bool:
     return bool(second < len(terms) and terms[second]["rank"] - terms[first]["rank"] <= REACH)
 
 
-@kernel
+@step
 def find_anchors(
     suspicious: Words, source: Words, runs: NDArray[np.int32]
 ) -> tuple[Anchors, NDArray[np.float32]]:

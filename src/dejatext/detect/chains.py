@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.anchors import Anchors
-from dejatext.tasks.kernel import as_int, kernel, step
+from dejatext.tasks.kernel import as_int, step
 from dejatext.text.tokens import WHOLE, Words
 
 CHAIN = np.dtype(
@@ -29,7 +29,7 @@ _MERGE_GAP = 80 * WHOLE
 _LOOK_BACK = 250  # anchors or chains; bounds the work on repetitive text
 
 
-@kernel
+@step
 def chain_anchors(
     suspicious: Words, source: Words, anchors: Anchors, step_cost: float, min_score: float
 ) -> tuple[Chains, NDArray[np.int32]]:
@@ -108,7 +108,7 @@ def _root(chains: Chains, n: int) -> int:
     return n
 
 
-@kernel
+@step
 def merge_chains(
     chains: Chains, chain_of: NDArray[np.int32], min_score: float
 ) -> tuple[Chains, NDArray[np.int32]]:

@@ -25,6 +25,7 @@ CUT = np.dtype(
         ("source_start", np.int32),
         ("source_end", np.int32),
         ("evidence", np.float32),  # the anchors inside, and what the words say for and against
+        ("size", np.int32),  # of our side, or a third more than theirs if that is less
         ("certain", np.bool_),  # whether it holds a verbatim run
     ]
 )
@@ -189,13 +190,18 @@ def _trim(words: Words, partner: NDArray[np.int32], start: int, end: int) -> tup
     return start, end
 
 
+@step
+def _size(words: Words) -> int:
+    return as_int(words[-1]["place"] + words[-1]["size"] - words[0]["place"])
+
+
 @kernel
 def cut_passages(
     ours: Words,
     theirs: Words,
     rarity: NDArray[np.float32],
     anchors: Anchors,
-    summary: bool,
+    summary: np.bool_,
     tuning: Tuning,
 ) -> tuple[NDArray[np.void], Links]:
     """The passages around some anchors, and a link for each of our words.
@@ -239,6 +245,7 @@ def cut_passages(
         cut = cuts[n]
         cut["start"], cut["end"] = start, end
         cut["source_start"], cut["source_end"] = low + first, low + last
+        cut["size"] = min(_size(ours[start:end]), 4 * _size(near[first:last]) // 3)
         if summary:
             cut["source_start"], cut["source_end"] = 0, len(theirs)
         for i in range(start, end):

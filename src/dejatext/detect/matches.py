@@ -42,7 +42,7 @@ def choose_matches(
     """The matches of a document in order. The strongest passage claims its words first."""
     if not found:
         return ()
-    ranked = sorted(found, key=_rank)
+    ranked = sorted(found, key=_rank) if len(found) > 1 else found
     claimed: list[Found] = []
     claimant = np.full(len(words), -1, np.int32)
     rivals: defaultdict[int, list[Found]] = defaultdict(list)
@@ -80,7 +80,7 @@ def choose_matches(
             words=count_words(words[passage.start : passage.end]),
             text=span.of(text),
             source_text=source_text,
-            shared=tuple(passage.shared(words)),
+            shared=passage.shared(words),
             also=tuple(also),
             also_count=len(holders) - 1,
         )
@@ -88,16 +88,16 @@ def choose_matches(
     return tuple(matches)
 
 
-def _rank(found: Found) -> tuple[float, str, int, Span]:
+def _rank(found: Found) -> tuple[float, str, int, int]:
     origin, passage = found
     strength = passage.strength * (1 if origin.peer else _SOURCE_PREFERENCE)
-    return -strength, origin.name, passage.start, passage.source_span
+    return -strength, origin.name, passage.start, passage.source_start
 
 
 def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
     """Cut [start, end) where the claimant changes."""
     own = claimant[start:end]
-    cuts = [0, *(np.flatnonzero(own[1:] != own[:-1]) + 1).tolist(), len(own)]
+    cuts = [0, *(at + 1 for at in (own[1:] != own[:-1]).nonzero()[0].tolist()), len(own)]
     return [(start + a, start + b, int(own[a])) for a, b in pairwise(cuts)]
 
 

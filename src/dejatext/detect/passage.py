@@ -1,12 +1,12 @@
 """A passage: words of a document tied to words of one source."""
 
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.result import Kind
+from dejatext.detect.result import Kind, SpanPairs
+from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Span
 from dejatext.text.tokens import Words
 
@@ -27,18 +27,22 @@ Links: TypeAlias = NDArray[np.void]
 _EDITED_FROM = 0.3
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     start: int
     """The number of its first word in the document."""
     links: Links
     """One for each of its words."""
-    source_span: Span
+    source_start: int
+    source_end: int
     summary: bool = False
 
     @property
     def end(self) -> int:
         return self.start + len(self.links)
+
+    @property
+    def source_span(self) -> Span:
+        return Span(self.source_start, self.source_end)
 
     @property
     def strength(self) -> int:
@@ -50,7 +54,7 @@ class Passage:
         links = self.links
         joined = np.count_nonzero(links["joined"][1:])
         if joined == len(links) - 1 and links["same"].all():
-            whole = self.source_span == Span(links[0]["start"], links[-1]["end"])
+            whole = (self.source_start, self.source_end) == (links["start"][0], links["end"][-1])
             return Kind.VERBATIM if whole else Kind.EDITED
         if self.summary:
             return Kind.SUMMARISED
@@ -62,16 +66,9 @@ class Passage:
     def span(self, words: Words) -> Span:
         return Span(int(words["start"][self.start]), int(words["end"][self.end - 1]))
 
-    def shared(self, words: Words) -> list[tuple[Span, Span]]:
+    def shared(self, words: Words) -> SpanPairs:
         """The runs of matched words, in the document and in the source."""
-        matched = self.links["end"] > 0
-        continued = np.append(self.links["joined"][1:], False)
-        firsts = np.flatnonzero(matched & ~np.append(False, continued[:-1]))
-        lasts = np.flatnonzero(matched & ~continued)
-        own = words[self.start : self.end]
-        ours = map(Span, own["start"][firsts].tolist(), own["end"][lasts].tolist())
-        theirs = map(Span, self.links["start"][firsts].tolist(), self.links["end"][lasts].tolist())
-        return list(zip(ours, theirs, strict=True))
+        return SpanPairs(_shared_runs(words[self.start : self.end], self.links).tobytes())
 
     def part(self, start: int, end: int) -> "Passage | None":
         """Words [start, end) of the document, with the part of the source that they match."""
@@ -81,8 +78,8 @@ class Passage:
         matched = links[links["end"] > 0]
         if not len(matched):
             return None
-        source_span = Span(int(matched["start"].min()), int(matched["end"].max()))
-        return replace(self, start=start, links=links, source_span=source_span)
+        source = int(matched["start"].min()), int(matched["end"].max())
+        return Passage(start, links, *source, self.summary)
 
     def moved(self, words: int, source_offset: int) -> "Passage":
         """The same, for texts that had so many words and code points cut from their fronts."""
@@ -90,5 +87,18 @@ class Passage:
         shift = source_offset * (links["end"] > 0)
         links["start"] += shift
         links["end"] += shift
-        span = Span(self.source_span.start + source_offset, self.source_span.end + source_offset)
-        return replace(self, start=self.start + words, links=links, source_span=span)
+        source = self.source_start + source_offset, self.source_end + source_offset
+        return Passage(self.start + words, links, *source, self.summary)
+
+
+@brief_kernel
+def _shared_runs(words: Words, links: Links) -> NDArray[np.int32]:
+    runs = np.empty((len(links), 4), np.int32)
+    count = 0
+    for at in range(len(links)):
+        if links[at]["end"] > 0:
+            if at == 0 or not links[at]["joined"]:
+                runs[count, 0], runs[count, 2] = words[at]["start"], links[at]["start"]
+                count += 1
+            runs[count - 1, 1], runs[count - 1, 3] = words[at]["end"], links[at]["end"]
+    return runs[:count]

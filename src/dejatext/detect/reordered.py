@@ -9,7 +9,6 @@ from dejatext.detect.anchors import Anchors
 from dejatext.detect.edges import cut_passages
 from dejatext.detect.passage import Passage
 from dejatext.detect.tuning import Tuning
-from dejatext.text.document import Span
 from dejatext.text.tokens import WHOLE, Words
 
 _WINDOW = 600  # words, in which anchors outside all chains must weigh the next line's worth
@@ -30,6 +29,8 @@ def find_reordered(
     tuning: Tuning,
 ) -> list[Passage]:
     """The passages, with each reordered stretch in place of those that lie in it."""
+    if np.count_nonzero(chain_of < 0) < _MIN_STEMS:
+        return passages
     loose = anchors[chain_of < 0]
     while loose["weight"].sum() >= _MIN_LOOSE_WEIGHT:
         places = suspicious["place"][loose["i"]]
@@ -50,10 +51,10 @@ def find_reordered(
             own["i"] -= a
             own["j"] -= c
             whole = tuning._replace(split_cost=np.inf, unmatched_rare=0.0, unmatched_common=0.0)
-            cuts, links = cut_passages(suspicious[a:b], source[c:d], rarity[a:b], own, True, whole)
+            cuts, links = cut_passages(suspicious[a:b], source[c:d], rarity[a:b], own, np.True_, whole)
             start, end, *_ = cuts[0].tolist()
-            span = Span(int(source["start"][c]), int(source["end"][d - 1]))
-            found = Passage(a + start, links[start:end], span)
+            span = int(source["start"][c]), int(source["end"][d - 1])
+            found = Passage(a + start, links[start:end], *span)
             passages = [p for p in passages if not found.holds(p)] + [found]
     return passages
 

@@ -1,5 +1,7 @@
 """What a check found. Outputs see nothing else."""
 
+import struct
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -31,6 +33,25 @@ class Group(StrEnum):
         return self is Group.BOILERPLATE
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class SpanPairs(Collection[tuple[Span, Span]]):
+    """Pairs of spans, packed as four int32 each, because a thesis may have a million."""
+
+    packed: bytes
+
+    def __iter__(self) -> Iterator[tuple[Span, Span]]:
+        return ((Span(a, b), Span(c, d)) for a, b, c, d in struct.iter_unpack("4i", self.packed))
+
+    def __len__(self) -> int:
+        return len(self.packed) // 16
+
+    def __contains__(self, pair: object) -> bool:
+        return pair in iter(self)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} pairs of spans>"
+
+
 @dataclass(frozen=True, slots=True)
 class OtherSource:
     """A further source that holds some or all of a match."""
@@ -53,7 +74,7 @@ class Match:
     """The length of the passage in the document."""
     text: str
     source_text: str
-    shared: tuple[tuple[Span, Span], ...]
+    shared: Collection[tuple[Span, Span]]
     """The evidence: runs of matched words, in the document and in the source.
 
     They are in document order, and those in the document never overlap. Offsets count from the

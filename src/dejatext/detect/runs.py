@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.tasks.kernel import as_int, kernel, step
+from dejatext.tasks.kernel import as_int, step
 from dejatext.text.tokens import WHOLE, Words
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -28,7 +28,7 @@ def _hash_windows(words: Words, size: int) -> NDArray[np.uint64]:
     return prefix[:first]
 
 
-@kernel
+@step
 def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.int32]:
     """For each suspicious word in a shared run of `min_words`, its source word; else -1.
 

@@ -122,6 +122,6 @@ def _nears_edge(
     return bool(
         (ours_cut[0] and passage.start < _ROOM)
         or (ours_cut[1] and passage.end > count - _ROOM)
-        or (theirs_cut[0] and passage.source_span.start <= theirs["start"][room])
-        or (theirs_cut[1] and passage.source_span.end >= theirs["end"][-1 - room])
+        or (theirs_cut[0] and passage.source_start <= theirs["start"][room])
+        or (theirs_cut[1] and passage.source_end >= theirs["end"][-1 - room])
     )

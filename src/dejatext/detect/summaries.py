@@ -11,7 +11,6 @@ from dejatext.detect.edges import MARGIN, cut_passages
 from dejatext.detect.passage import Passage
 from dejatext.detect.result import Kind
 from dejatext.detect.tuning import Tuning
-from dejatext.text.document import Span
 from dejatext.text.tokens import PARAGRAPH, WHOLE, Words, count_words
 
 _MAX_SOURCE = 2500 * WHOLE
@@ -31,7 +30,7 @@ def find_summaries(
     tuning: Tuning,
 ) -> list[Passage]:
     """The passages, with a summary in place of those that are pieces of one."""
-    for first, last in _scattered(chains, tuning.summary_evidence / 2, tuning):
+    for first, last in _scattered(chains, tuning):
         low, high = chains["first"][first], chains["last"][first:last].max() + 1
         own = anchors[low:high][(chain_of[low:high] >= first) & (chain_of[low:high] < last)]
         i, j = own["i"], own["j"]
@@ -47,12 +46,12 @@ def find_summaries(
             at_paragraph=tuning.summary_at_paragraph,
             at_run=0.0,
         )
-        cuts, links = cut_passages(ours, theirs, rarity[start:end], own, True, loose)
+        cuts, links = cut_passages(ours, theirs, rarity[start:end], own, np.True_, loose)
         a, b, *_ = cuts[0].tolist()
         if count_words(ours[a:b]) < min_words:
             continue
-        span = Span(int(theirs["start"][0]), int(theirs["end"][-1]))
-        summary = Passage(start + a, links[a:b], span, summary=True)
+        span = int(theirs["start"][0]), int(theirs["end"][-1])
+        summary = Passage(start + a, links[a:b], *span, summary=True)
         weights = np.bincount(i, np.minimum(own["weight"], FULL_WEIGHT), len(ours))[a:b]
         pieces = [p for p in passages if p.start < summary.end and summary.start < p.end]
         if _is_more_than(pieces, summary, weights / surprise, suspicious, tuning):
@@ -89,20 +88,22 @@ def _is_more_than(
     )
 
 
-def _scattered(chains: Chains, needed: float, tuning: Tuning) -> Iterator[tuple[int, int]]:
+def _scattered(chains: Chains, tuning: Tuning) -> Iterator[tuple[int, int]]:
     """Ranges of chains that are close in the suspicious text and spread out in the source."""
     rows = chains.tolist()
     first = 0
     while first < len(rows):
         _, _, start, end, low, high, score, _ = rows[first]
-        last = first + 1
+        best, last = score, first + 1
         while last < len(rows) and rows[last][2] <= end + tuning.summary_gap * WHOLE:
             _, _, _, chain_end, chain_low, chain_high, chain_score, _ = rows[last]
             end, low, high = max(end, chain_end), min(low, chain_low), max(high, chain_high)
-            score += chain_score
+            score, best = score + chain_score, max(best, chain_score)
             last += 1
         spread = tuning.summary_ratio * (end - start) <= high - low <= _MAX_SOURCE
-        if spread and last - first > 1 and score >= needed:
+        # Chains score about half of their anchors' weight at the least.
+        enough = 2 * score >= tuning.summary_evidence
+        if spread and enough and 2 * (score - best) >= tuning.summary_beyond_largest:
             yield first, last
         first = last
 

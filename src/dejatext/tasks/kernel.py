@@ -17,19 +17,31 @@ from dejatext.tasks.progress import Progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
 as_int = cast(Callable[[Any], int], np.int64)
 """In a kernel, `int` keeps its argument's width and sign. This makes the one type that counts."""
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, keep the machine code on disk, and run without the interpreter lock.
+    """Compile on first use, keep the machine code on disk, and run without the interpreter lock."""
+    return _compile(function, nogil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that is done sooner than the interpreter lock could change hands, so it keeps it."""
+    return _compile(function, nogil=False)
+
+
+def _compile(function: Function, nogil: bool) -> Function:
+    """Name the machine code so that it never goes stale.
 
     Numba notices a change in a kernel's own file only, but the machine code holds constants and
     steps from others too. So it is filed under a digest of every module that it may draw on.
     """
     sources = sorted(_sources(function.__module__).items())
     function.__qualname__ += f"_{zlib.crc32(b''.join(code for _, code in sources)):08x}"
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function))
 
 
 @cache
@@ -44,8 +56,7 @@ def _sources(module: str) -> dict[str, bytes]:
 
 def step(function: Function) -> Function:
     """A part of a kernel, which only kernels call. Lacking a Python wrapper, it compiles faster."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from dejatext.store.cache import cached_array
 from dejatext.tasks.kernel import kernel, step
-from dejatext.text.tokens import MAX_RARITY, WHOLE, Words, tokenise
+from dejatext.text.characters import character_table
+from dejatext.text.tokens import MAX_RARITY, WHOLE, Words, code_points, cut_words, tokenise
 
 COMMON = 5.8
 """Words of lower rarity, such as "the" and "with", seed no match."""
@@ -25,11 +26,9 @@ _making = threading.Lock()
 
 def read_words(text: str) -> Words:
     """Cut a text into words and give each its rarity."""
-    words = tokenise(text)
     with _making:
         table = _table()
-    _look_up_rarities(words, table)
-    return words
+    return _read_words(code_points(text), *character_table(), table)
 
 
 @cache
@@ -87,7 +86,13 @@ def _rarity(stem: int, table: NDArray[np.uint32], unknown: float) -> float:
 
 
 @kernel
-def _look_up_rarities(words: Words, table: NDArray[np.uint32]) -> None:
+def _read_words(
+    codes: NDArray[np.uint32],
+    classes: NDArray[np.uint8],
+    folds: NDArray[np.uint64],
+    table: NDArray[np.uint32],
+) -> Words:
+    words = cut_words(codes, classes, folds)
     for at in range(len(words)):
         rarity = words[at]["rarity"]
         if words[at]["stem"] != words[at]["hash"] and 0 < words[at]["size"] < WHOLE:
@@ -98,3 +103,4 @@ def _look_up_rarities(words: Words, table: NDArray[np.uint32]) -> None:
                     rarity += _rarity(part["hash"], table, part["rarity"])
                     size += part["size"]
         words[at]["rarity"] = min(rarity, MAX_RARITY, _rarity(words[at]["stem"], table, rarity))
+    return words

@@ -65,9 +65,11 @@ def tokenise(text: str) -> Words:
     a line too. An apostrophe cuts a word in two, the second part having no size. In scripts
     without spaces each character is a token, and its size is the part of a word that it makes.
     """
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    words = np.empty(len(codes), WORD)
-    return words[: _tokenise(codes, *character_table(), words)]
+    return cut_words(code_points(text), *character_table())
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def count_words(words: Words) -> int:
@@ -75,7 +77,7 @@ def count_words(words: Words) -> int:
     if not len(words):
         return 0
     places = words["place"]
-    return -(-int(places[-1] - places[0] + words["size"][-1]) // WHOLE)
+    return -(-(places.item(-1) - places.item(0) + int(words["size"].item(-1))) // WHOLE)
 
 
 @step
@@ -115,9 +117,10 @@ def _continuation(codes: NDArray[np.uint32], classes: NDArray[np.uint8], hyphen:
 
 
 @kernel
-def _tokenise(
-    codes: NDArray[np.uint32], classes: NDArray[np.uint8], folds: NDArray[np.uint64], words: Words
-) -> int:
+def cut_words(
+    codes: NDArray[np.uint32], classes: NDArray[np.uint8], folds: NDArray[np.uint64]
+) -> Words:
+    words = np.empty(len(codes), WORD)
     count = at = place = 0
     lines = 2
     stopped = spaced = glued = initial = after_titled = unspaced = False
@@ -200,7 +203,7 @@ def _tokenise(
 
     if unspaced:
         _stem_unspaced(words[:count])
-    return count
+    return words[:count]
 
 
 @step
