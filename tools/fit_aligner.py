@@ -13,7 +13,6 @@ from collections import defaultdict
 from itertools import permutations
 from pathlib import Path
 
-from dejatext import Group
 from dejatext.detect import aligner
 from dejatext.detect.matches import Origin, choose_matches
 from dejatext.detect.search import Searcher
@@ -44,7 +43,7 @@ def compare(cases, matches):
             Annotation(name, match.span, match.source, match.source_span)
             for name, found in matches
             for match in found
-            if match.group is not Group.BOILERPLATE
+            if not match.group.is_supplied
         ],
     )
 

@@ -17,7 +17,8 @@ from dejatext.text.rarity import COMMON, read_words
 
 # Only kernels can call these steps, so they are compiled again with a way in from Python.
 find_anchors, chain_anchors, find_runs = (
-    numba.njit(step.py_func) for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
+    numba.njit(step.py_func)
+    for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
 )
 
 SEEDS = st.integers(0, 10**6)

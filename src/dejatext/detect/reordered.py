@@ -12,7 +12,7 @@ from dejatext.detect.tuning import Tuning
 from dejatext.text.tokens import WHOLE, Words
 
 _WINDOW = 600  # words, in which anchors outside all chains must weigh the next line's worth
-_MIN_LOOSE_WEIGHT = 25.0
+_MIN_LOOSE_WEIGHT = 35.0
 _RARE = 9.0
 _MIN_STEMS = 30  # distinct rare stems in common
 _MIN_SHARE = 0.45  # of each side's distinct rare stems
@@ -51,7 +51,9 @@ def find_reordered(
             own["i"] -= a
             own["j"] -= c
             whole = tuning._replace(split_cost=np.inf, unmatched_rare=0.0, unmatched_common=0.0)
-            cuts, links = cut_passages(suspicious[a:b], source[c:d], rarity[a:b], own, np.True_, whole)
+            cuts, links = cut_passages(
+                suspicious[a:b], source[c:d], rarity[a:b], own, np.True_, whole
+            )
             start, end, *_ = cuts[0].tolist()
             span = int(source["start"][c]), int(source["end"][d - 1])
             found = Passage(a + start, links[start:end], *span)
@@ -84,6 +86,7 @@ def _settle(
 
 
 def _best_stretch(stems: NDArray[np.uint32], wanted: NDArray[np.uint32]) -> slice:
-    total = np.append(0, np.cumsum(np.where(np.isin(stems, wanted), 1, -_MISS)))
+    found = np.fromiter(map(set(wanted.tolist()).__contains__, stems.tolist()), np.bool_)
+    total = np.append(0, np.cumsum(np.where(found, 1, -_MISS)))
     end = int(np.argmax(total - np.minimum.accumulate(total)))
     return slice(int(np.argmin(total[: end + 1])), end)

@@ -29,12 +29,32 @@ def _hash_windows(words: Words, size: int) -> NDArray[np.uint64]:
 
 
 @step
+def _may_share_run(suspicious: Words, source: Words, min_words: int) -> bool:
+    """A quick look that rules out most texts: a run needs a row of neighbours that both have."""
+    seen = np.zeros(1 << 14, np.bool_)
+    for j in range(1, len(source)):
+        seen[(source[j - 1]["hash"] * 3 + source[j]["hash"]) & (len(seen) - 1)] = True
+    row = 0
+    for i in range(1, len(suspicious)):
+        row += 1
+        row *= seen[(suspicious[i - 1]["hash"] * 3 + suspicious[i]["hash"]) & (len(seen) - 1)]
+        if row >= min_words - 1:
+            return True
+    return False
+
+
+@step
 def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.int32]:
     """For each suspicious word in a shared run of `min_words`, its source word; else -1.
 
     Where runs overlap, the earlier keeps its words unless the later holds it whole. Each run
     is extended as far as it goes and then passed over, so repetitive text takes linear time.
     """
+    partner = np.empty(len(suspicious), np.int32)
+    partner[:] = -1
+    if not _may_share_run(suspicious, source, min_words):
+        return partner
+
     theirs = _hash_windows(source, min_words * WHOLE)
     bits = 1
     while 1 << bits < 3 * len(theirs):
@@ -47,8 +67,6 @@ def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.in
             slot = (slot + 1) & mask
         table[slot] = table[slot] or j + 1
 
-    partner = np.empty(len(suspicious), np.int32)
-    partner[:] = -1
     ours = _hash_windows(suspicious, min_words * WHOLE)
     run_start = run_end = 0
     for i in range(len(ours)):

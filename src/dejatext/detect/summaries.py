@@ -72,6 +72,9 @@ def _is_more_than(
     words on the same subject around it.
     """
     outside_copies = np.ones(len(weights), np.bool_)
+    length = count_words(words[summary.start : summary.end])
+    # A long stretch needs more, unless its writer is already known to have reworded this source.
+    reworded = any(not piece.links["certain"].any() for piece in pieces)
     largest = 0.0
     for piece in pieces:
         place = slice(max(0, piece.start - summary.start), piece.end - summary.start)
@@ -82,7 +85,7 @@ def _is_more_than(
         ):
             outside_copies[place] = False
     return bool(
-        weights.sum() >= tuning.summary_evidence
+        weights.sum() >= tuning.summary_evidence * (1 if reworded else max(1, length / 100))
         and weights.sum() - largest >= tuning.summary_beyond_largest
         and weights[outside_copies].sum() >= tuning.summary_beyond_copies
     )

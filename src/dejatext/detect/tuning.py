@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 class Tuning(NamedTuple):
     # Chains: the cost of a word's distance, and the least score of a chain and of a cluster.
-    step_cost: float = 0.021
+    step_cost: float = 0.018
     min_chain: float = 1.4
     min_cluster: float = 4.0
 
@@ -17,7 +17,7 @@ class Tuning(NamedTuple):
     unmatched_common: float = 0.3
     unmatched_rare: float = 0.75
     matched_per_rarity: float = 1.0
-    matched_in_phrase: float = 1.5
+    matched_in_phrase: float = 2.2
     # What a passage gains by having an edge at each kind of place, and what a second one costs.
     at_line: float = 2.0
     at_clause: float = 3.0
@@ -36,9 +36,9 @@ class Tuning(NamedTuple):
     # Summaries: how close their chains lie, in words, and how much longer their source is.
     summary_gap: float = 50.0
     summary_ratio: float = 1.5
-    # The weight of anchors that they need: in all, outside their largest passage, and outside
-    # passages that are copies of so many words.
-    summary_evidence: float = 24.0
+    # The weight of anchors that they need: for each 100 words, outside their largest passage,
+    # and outside passages that are copies of so many words.
+    summary_evidence: float = 22.0
     summary_beyond_largest: float = 10.0
     summary_beyond_copies: float = 5.0
     summary_copy_words: float = 35.0
