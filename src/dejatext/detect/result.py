@@ -46,7 +46,7 @@ class SpanPairs(Collection[tuple[Span, Span]]):
         return len(self.packed) // 16
 
     def __contains__(self, pair: object) -> bool:
-        return pair in iter(self)
+        return any(pair == each for each in self)
 
     def __repr__(self) -> str:
         return f"<{len(self)} pairs of spans>"

@@ -1,6 +1,7 @@
 """A text as it was read, and places in it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -43,6 +44,55 @@ class Status(StrEnum):
         return self in (Status.READ, Status.PARTLY_READ)
 
 
+class Flag(StrEnum):
+    """A sign that a text was made to look different to a program than to a person."""
+
+    HIDDEN_TEXT = "hidden-text"
+    LOOK_ALIKE_LETTERS = "look-alike-letters"
+
+
+class Role(StrEnum):
+    """What a file's own markup or layout says that a part of its text is."""
+
+    HEADING = "heading"
+    BLOCK_QUOTE = "block-quote"
+    NOTE = "note"
+    """The text of a footnote or endnote."""
+    NOTE_MARK = "note-mark"
+    """An empty span: the place that refers to a note, or that a citation command stood in."""
+    BIBLIOGRAPHY = "bibliography"
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    span: Span
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page or a slide."""
+
+    sheet: int
+    """Its place in the file, from 1."""
+    label: str
+    """The number that is printed on it, such as "iv"."""
+
+    def __str__(self) -> str:
+        return f"p. {self.label}" + (f" (sheet {self.sheet})" * (self.label != str(self.sheet)))
+
+
+@dataclass(frozen=True, slots=True)
+class Hidden:
+    """Text that a reader of the file would not see. It is not compared."""
+
+    offset: int
+    """Where it stood in the visible text."""
+    text: str
+    reason: str
+    """Such as `white`, `tiny`, `off-page` or `invisible`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text to compare. `Document("Some text.", name="essay")` passes one from memory."""
@@ -58,3 +108,15 @@ class Document:
     """Where it was read from: equal for one file or row that is reached by two paths."""
     encoding: str = ""
     """The encoding in which its bytes were read, if it came as plain text."""
+    submission: str = ""
+    """Whose work it is, if known. The documents of one submission are not compared."""
+    regions: tuple[Region, ...] = ()
+    """In order of their starts."""
+    pages: tuple[tuple[int, Page], ...] = ()
+    """In order, each offset from which the text is on a certain page. Notes follow the body, so
+    a page may come twice."""
+    unread_pages: tuple[Page, ...] = ()
+    hidden: tuple[Hidden, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    metadata: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """The other columns of its row, as values that JSON can hold."""

@@ -77,7 +77,7 @@ def count_words(words: Words) -> int:
     if not len(words):
         return 0
     places = words["place"]
-    return -(-(places.item(-1) - places.item(0) + int(words["size"].item(-1))) // WHOLE)
+    return -(-int(places.item(-1) - places.item(0) + words["size"].item(-1)) // WHOLE)
 
 
 @step
