@@ -10,6 +10,7 @@ from dejatext.errors import InputError
 from dejatext.readers import jsonl
 from dejatext.readers.folders import walk
 from dejatext.readers.names import escape_surrogates, name_path, one_line
+from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open, vet
 from dejatext.readers.plain import read_plain
 from dejatext.text.document import Document, Status
@@ -18,7 +19,11 @@ Input = str | os.PathLike[str] | Document
 """A file, a folder, or a text in memory. A `str` is always a path."""
 
 
-def read(inputs: Input | Iterable[Input]) -> Iterator[Document]:
+def read(
+    inputs: Input | Iterable[Input],
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    workers: int | None = None,
+) -> Iterator[Document]:
     """Stream the documents in `inputs`, in the order given.
 
     A path that does not exist raises `InputError` at the call. Whatever else cannot be read

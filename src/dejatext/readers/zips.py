@@ -1,0 +1,123 @@
+"""Zip files, read within limits: the packages that documents come in, and members of archives."""
+
+import bz2
+import copy
+import io
+import lzma
+import struct
+import zipfile
+import zlib
+from typing import IO, cast
+
+from dejatext.readers.outcome import MAX_SIZE, NotReadError
+from dejatext.text.document import Status
+
+MAX_RATIO = 500
+"""How many times larger than its packed bytes anything may unpack. Prose gives 3, XML 30."""
+FREE_SIZE = 50_000_000
+"""So much may be unpacked whatever the ratio."""
+MAX_PACKAGE = 1_000_000_000
+"""The most bytes that are read from all the parts of one document."""
+
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    struct.error,
+    EOFError,
+    OSError,
+    ValueError,
+    OverflowError,
+    NotImplementedError,
+)
+"""What the standard library raises on packed data that is damaged."""
+
+
+class Package:
+    """The parts of a DOCX, ODT, EPUB or the like. Names are found in any letter case."""
+
+    def __init__(self, archive: zipfile.ZipFile, size: int) -> None:
+        self._archive = archive
+        parts = [info for info in archive.infolist() if not info.filename.endswith("/")]
+        self._parts = {info.filename.replace("\\", "/").lstrip("/"): info for info in parts}
+        self._folded = {name.casefold(): info for name, info in self._parts.items()}
+        self._allowance = min(MAX_PACKAGE, allowance(size))
+        self.names = list(self._parts)
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self._folded
+
+    def read(self, name: str) -> bytes:
+        """The part's bytes. Raises `NotReadError` if it is missing, damaged or too large."""
+        info = self._parts.get(name) or self._folded.get(name.casefold())
+        if info is None:
+            raise NotReadError(f"is damaged: its part {name} is missing.")
+        if info.file_size > MAX_SIZE:
+            raise NotReadError(
+                f"has a part over the limit of {MAX_SIZE // 10**6} MB. Split it.", Status.TOO_LARGE
+            )
+        self._allowance -= info.file_size
+        if self._allowance < 0:
+            raise unpacks_too_far()
+        try:
+            with open_member(self._archive, info) as member:
+                return member.read(info.file_size + 1)
+        except DAMAGE as error:
+            raise NotReadError(f"is damaged: its part {name} cannot be unpacked.") from error
+
+
+def open_package(data: bytes) -> Package:
+    """Raises `NotReadError` unless `data` is a whole zip file."""
+    return Package(open_zip(io.BytesIO(data)), len(data))
+
+
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file)
+    except DAMAGE as error:
+        raise NotReadError("is damaged or cut short. Get a new copy.") from error
+
+
+def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    """A stream that unpacks little more than is read from it, and may raise any of `DAMAGE`."""
+    if info.flag_bits & 1:
+        raise NotReadError("is locked with a password. Unlock it first.", Status.PASSWORD)
+    if info.compress_type == zipfile.ZIP_BZIP2:
+        # zipfile unpacks whole blocks of bzip2, and 4 kB of those can hold gigabytes.
+        raw = copy.copy(info)
+        raw.compress_type, raw.file_size = zipfile.ZIP_STORED, info.compress_size
+        del raw.CRC
+        return cast(IO[bytes], bz2.open(archive.open(raw)))
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA):
+        raise NotReadError("is packed by a method that dejatext lacks. Unpack it first.")
+    member = archive.open(info)
+    if info.compress_type == zipfile.ZIP_LZMA:
+        return io.BufferedReader(_Sips(member))
+    return member
+
+
+class _Sips(io.RawIOBase):
+    """Asks for little at a time, since zipfile unpacks as much LZMA as it is asked for bytes."""
+
+    def __init__(self, member: IO[bytes]) -> None:
+        self._member = member
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._member.read(min(len(buffer), 4096))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def allowance(packed_size: int) -> int:
+    """The most bytes that may come out of so many."""
+    return max(FREE_SIZE, MAX_RATIO * packed_size)
+
+
+def unpacks_too_far() -> NotReadError:
+    return NotReadError(
+        f"unpacks to over {MAX_RATIO} times its size, or over the limit for all its parts.",
+        Status.TOO_LARGE,
+    )
