@@ -83,6 +83,10 @@ class TextBuilder:
         if gap or text.isspace():
             self.space()
 
+    def flag_hidden(self) -> None:
+        """Text that was hidden as `innocent` has turned out not to be."""
+        self._flagged = True
+
     @contextmanager
     def region(self, role: Role) -> Iterator[None]:
         """What is written inside has this role."""

@@ -1,0 +1,143 @@
+"""What part of a page an HTML element is, by its tag, role and customary names."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from selectolax.lexbor import LexborNode
+
+
+def _words(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())
+
+
+BLOCKS = _words(
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend listing main menu "
+    "nav ol p plaintext pre section summary table textarea ul xmp"
+)
+LINES = _words("li option text tr")
+BOXES = _words("button select td th")
+NEVER_SHOWN = _words(
+    "annotation annotation-xml audio datalist desc head iframe metadata noembed noframes rp "
+    "script style template title video"
+)
+INLINE = _words(
+    "a abbr acronym b bdi bdo big br cite code col colgroup data del dfn em font html i img input "
+    "ins kbd label link mark math meta nobr noscript picture q rt ruby s samp small source span "
+    "strike strong sub sup svg tbody tfoot thead time tt u var wbr"
+)
+
+
+class Part(Enum):
+    HEADING = auto()
+    BLOCK_QUOTE = auto()
+    BIBLIOGRAPHY = auto()
+    NOTE = auto()
+    NOTE_MARK = auto()
+    CITATION = auto()
+    BACKLINK = auto()
+    PAGE_BREAK = auto()
+    FURNITURE = auto()
+    """Left out, unless it turns out to hold prose."""
+    FRAME = auto()
+    """A header, footer or sidebar, which may be the site's or the text's own."""
+
+
+_BY_TAG = {
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), Part.HEADING),
+    **dict.fromkeys(("nav", "button", "select", "noscript", "dialog", "rt"), Part.FURNITURE),
+    **dict.fromkeys(("header", "footer", "aside"), Part.FRAME),
+    "blockquote": Part.BLOCK_QUOTE,
+}
+# ARIA's roles without their `doc-`, EPUB's types, and the classes and ids that sites, Pandoc,
+# Word, MediaWiki and Project Gutenberg write.
+_NAMES = {
+    Part.BLOCK_QUOTE: "blockquote blockquot msoquote msointensequote epigraph",
+    Part.BIBLIOGRAPHY: "bibliography references ref-list csl-bib-body msobibliography "
+    "thebibliography ltx_bibliography",
+    Part.NOTE: "footnote endnote rearnote footnote-item",
+    Part.CITATION: "biblioref citation",
+    Part.BACKLINK: "backlink footnote-back footnote-backref mw-cite-backlink headerlink",
+    Part.PAGE_BREAK: "pagebreak pagenum",
+    Part.FURNITURE: "navigation search banner contentinfo menu menubar nav navbar navbox "
+    "breadcrumb breadcrumbs toc landmarks page-list skip-link cookie-banner cookie-notice "
+    "mw-editsection mw-jump mw-jump-link mw-navigation catlinks printfooter hatnote",
+    Part.FRAME: "header footer sidebar complementary site-header site-footer",
+}
+_BY_NAME = {name: part for part, names in _NAMES.items() for name in names.split()}
+_NOTE_ID = re.compile(
+    r"(user-content-)?(fn|ftn|edn|(sd)?(foot|end)note|cite_note)([-:].+|_?\d+)", re.IGNORECASE
+)
+_TO_NOTE = re.compile(r"#.*(fn|ftn|edn|note|ref|bib)", re.IGNORECASE)
+_TO_MARK = re.compile(r"#.*((fn|ftn|ftnt|edn|cite|note)[-_]?(ref|anchor)|\danc$)", re.IGNORECASE)
+_LABEL = re.compile(
+    r"[\[(]?((note |n\.? ?)?\d{1,4}[a-z]?|[ivxlc]{1,7}|[a-z]|[*†‡§¶#^↑↩\ufe0e\ufe0f]{1,4})[\]).]?"
+)
+_SENTENCE = 120
+"""Bytes of UTF-8, which are a fairer measure across scripts than letters or words."""
+
+
+def part_of(node: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> Part | None:
+    by_tag = _BY_TAG.get(tag)
+    if not attributes or by_tag in (Part.HEADING, Part.BLOCK_QUOTE) or tag in ("html", "body"):
+        return by_tag
+    spelled = " ".join(attributes.get(key) or "" for key in ("role", "epub:type", "class", "id"))
+    names = [name.removeprefix("doc-") for name in spelled.lower().split()]
+    is_block = tag in BLOCKS or tag == "li"
+    if is_block and _NOTE_ID.fullmatch(attributes.get("id") or ""):
+        return Part.NOTE
+    part = next((_BY_NAME[name] for name in names if name in _BY_NAME), by_tag)
+    if part is Part.BACKLINK:
+        return part if len(short_text(node) or "?" * _SENTENCE) < 60 else None
+    if (tag == "a" or "noteref" in names) and _LABEL.fullmatch(short_text(node)):
+        target = attributes.get("href") or ""
+        if _TO_MARK.search(target):
+            return Part.BACKLINK
+        is_inner = "#" in target and (_TO_NOTE.search(target) or _is_raised(node))
+        if is_inner or "noteref" in names:
+            return Part.NOTE_MARK
+    if "noteref" in names:
+        return Part.CITATION
+    if part in (Part.NOTE, Part.BLOCK_QUOTE, Part.BIBLIOGRAPHY) and not is_block:
+        return None
+    return None if part is Part.CITATION and (is_block or tag == "cite") else part
+
+
+def short_text(node: LexborNode) -> str:
+    """The text of an element that is small enough to be a label, or else nothing."""
+    text = ""
+    for count, each in enumerate(node.traverse(include_text=True)):
+        text += each.text_content or ""
+        if count > 60 or len(text) > _SENTENCE:
+            return ""
+    return " ".join(text.split())
+
+
+def is_page_number(text: str) -> bool:
+    return len(text) < 16 and len(text.split()) < 3
+
+
+def _is_raised(link: LexborNode) -> bool:
+    return any(each is not None and each.tag == "sup" for each in (link.parent, link.first_child))
+
+
+def measure_furniture(node: LexborNode) -> tuple[int, int] | None:
+    """How much of its text is in links and controls, and how much is not. None if it has prose."""
+    linked = plain = run = 0
+    stack = [(node, False)]
+    while stack:
+        each, in_link = stack.pop()
+        if each.is_text_node:
+            size = len(" ".join((each.text_content or "").split()).encode())
+            if in_link:
+                linked += size
+                run = 0 if size else run
+            else:
+                plain, run = plain + size, run + size
+            if max(size, run, plain - linked) > _SENTENCE:
+                return None
+        elif each.tag not in NEVER_SHOWN:
+            in_link |= each.tag in ("option", "rt") or (each.tag == "a" and "href" in each.attrs)
+            stack += reversed([(child, in_link) for child in each.iter(include_text=True)])
+    return linked, plain

@@ -1,0 +1,43 @@
+"""What the walks over HTML, LaTeX and TEI share."""
+
+from collections.abc import Iterator
+
+from dejatext.readers.builder import TextBuilder
+from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.options import ReadOptions
+
+Steps = Iterator["Steps"]
+"""A walk over one element. Where a recursive function would call itself, it yields."""
+
+QUOTATION_MARKS = "\"'‘’‚“”„«»‹›「」『』"
+NESTED_MARKS = ("“”", "‘’")
+"""Those that stand for a quotation that only the markup shows, outer and inner."""
+
+
+def descend(steps: Steps) -> None:
+    """Run a walk and all that it yields, to a depth that only memory limits."""
+    stack = [steps]
+    while stack:
+        if (inner := next(stack[-1], None)) is None:
+            stack.pop()
+        else:
+            stack.append(inner)
+
+
+def flow(builder: TextBuilder, text: str) -> None:
+    """Write text in which any run of white space means one space."""
+    if text[:1].isspace():
+        builder.space()
+    builder.write(" ".join(text.split()))
+    if text[-1:].isspace():
+        builder.space()
+
+
+def decode(data: bytes, options: ReadOptions) -> tuple[str, str]:
+    """The text, with plain line ends, and its encoding.
+
+    The guess follows a byte order mark or a declaration, unless the bytes contradict it.
+    """
+    encoding = options.encoding or detect_encoding(data)
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
