@@ -124,14 +124,18 @@ class TextBuilder:
 
     def _append_note(self, note: Document) -> None:
         self.paragraph()
-        start = self.offset if note.text else self._length
         self._page = None
         with self.region(Role.NOTE):
-            self.write(note.text)
-        self._pages += [(start + offset, page) for offset, page in note.pages]
+            self.insert(note)
+
+    def insert(self, part: Document) -> None:
+        """Add a document that was read by itself, with its regions, pages and hidden text."""
+        start = self.offset if part.text else self._length
+        self.write(part.text)
+        self._pages += [(start + offset, page) for offset, page in part.pages]
         self._regions += [
             Region(Span(start + each.span.start, start + each.span.end), each.role)
-            for each in note.regions
+            for each in part.regions
         ]
-        self._hidden += [Hidden(start + h.offset, h.text, h.reason) for h in note.hidden]
-        self._flagged |= bool(note.flags)
+        self._hidden += [Hidden(start + h.offset, h.text, h.reason) for h in part.hidden]
+        self._flagged |= bool(part.flags)
