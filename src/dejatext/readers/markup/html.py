@@ -185,10 +185,10 @@ class HtmlWalk:
     @contextmanager
     def _set_apart(self, edge: Callable[[TextBuilder], None]) -> Iterator[None]:
         edge(self._builder)
-        self._last, self._in_word = False, False
+        self._last, self._in_word = "", False
         yield
         edge(self._builder)
-        self._last, self._in_word = False, False
+        self._last, self._in_word = "", False
 
     @contextmanager
     def _note(self) -> Iterator[None]:
@@ -232,7 +232,7 @@ class HtmlWalk:
         if text.isspace():
             if look.gap:
                 self._builder.space()
-                self._last, self._in_word = False, False
+                self._last, self._in_word = "", False
             return
         only_marks = not text.strip().strip(QUOTATION_MARKS)
         innocent = look.innocent and not only_marks

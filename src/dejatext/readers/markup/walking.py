@@ -10,7 +10,7 @@ Steps = Iterator["Steps"]
 """A walk over one element. Where a recursive function would call itself, it yields."""
 
 QUOTATION_MARKS = "\"'‘’‚“”„«»‹›「」『』"
-NESTED_MARKS = ("“”", "‘’")
+NESTED_MARKS = (("“", "”"), ("‘", "’"))
 """Those that stand for a quotation that only the markup shows, outer and inner."""
 
 
