@@ -13,8 +13,10 @@ from collections import defaultdict
 from itertools import permutations
 from pathlib import Path
 
+from dejatext import Document
 from dejatext.detect import aligner
-from dejatext.detect.matches import Origin, choose_matches
+from dejatext.detect.claims import claim_words
+from dejatext.detect.passage import Origin
 from dejatext.detect.search import Searcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
 from dejatext.evaluate.corpus import Corpus
@@ -27,7 +29,13 @@ from dejatext.text.rarity import read_words
 MIN_WORDS = 20
 # The corpora have no writer's own words right beside copied ones, so they cannot say how those
 # are best kept apart. These numbers are set by hand, and held by the tests.
-FIXED = {"split_cost", "summary_beyond_largest", "summary_beyond_copies", "summary_ratio"}
+FIXED = {
+    "split_cost",
+    "foreign_sentence",
+    "summary_beyond_largest",
+    "summary_beyond_copies",
+    "summary_ratio",
+}
 MIN_GAIN = 0.0003
 
 
@@ -36,16 +44,14 @@ def read_cases(folder):
     return [case for file in files for case in read_annotations(file, CASE_FEATURE)]
 
 
-def compare(cases, matches):
-    return Comparison(
-        cases,
-        [
-            Annotation(name, match.span, match.source, match.source_span)
-            for name, found in matches
-            for match in found
-            if not match.group.is_supplied
-        ],
-    )
+def plagdet(cases, documents):
+    """`documents` holds each one's name, its words, and the passages found in it."""
+    detections = [
+        Annotation(name, claim.passage.span(words), claim.origin.name, claim.passage.source_span)
+        for name, words, found in documents
+        for claim in claim_words(words, found, MIN_WORDS)
+    ]
+    return Comparison(cases, detections).score().macro.plagdet
 
 
 def alignment_scorer(folder, half):
@@ -59,24 +65,19 @@ def alignment_scorer(folder, half):
 
     def align(a, b):
         passages = aligner.align_words(words[a], words[b], MIN_WORDS, len(words[a]) * len(words[b]))
-        found = [(Origin(b, texts[b]), passage) for passage in passages]
-        return a, choose_matches(texts[a], words[a], found, MIN_WORDS)
+        return a, words[a], [(Origin(b, "", Document("")), passage) for passage in passages]
 
-    return lambda: compare(cases, [align(*pair) for pair in pairs]).score().macro.plagdet
+    return lambda: plagdet(cases, [align(*pair) for pair in pairs])
 
 
 def search_scorer(folder):
     segments = build_segments(read(folder / "src"), MIN_WORDS, Runner())
-    origins = [Origin(Path(e.about.name).name, e.text) for s in segments for e in s.entries]
-    searcher = Searcher(segments, origins, range(len(origins)), MIN_WORDS)
-    documents = [(Path(d.name).name, d.text, read_words(d.text)) for d in read(folder / "susp")]
+    entries = enumerate(entry for segment in segments for entry in segment.entries)
+    origins = [Origin(Path(e.about.name).name, e.text, e.about, owner) for owner, e in entries]
+    searcher = Searcher(segments, origins, MIN_WORDS)
+    documents = [(Path(d.name).name, read_words(d.text)) for d in read(folder / "susp")]
     cases = read_cases(folder)
-
-    def score():
-        matches = [(name, searcher.search(text, words, -1)) for name, text, words in documents]
-        return compare(cases, matches).score().macro.plagdet
-
-    return score
+    return lambda: plagdet(cases, [(n, w, searcher.search(w, -1)[0]) for n, w in documents])
 
 
 def alarm_scorer(path):

@@ -10,19 +10,23 @@ if TYPE_CHECKING:
         Group,
         Kind,
         Match,
+        Pair,
         Result,
         Source,
     )
     from dejatext.errors import DejatextError
-    from dejatext.text.document import Document, Span, Status
+    from dejatext.text.document import Document, Flag, Page, Span, Status
 
 __all__ = [
     "CheckedDocument",
     "DejatextError",
     "Document",
+    "Flag",
     "Group",
     "Kind",
     "Match",
+    "Page",
+    "Pair",
     "Result",
     "Source",
     "Span",

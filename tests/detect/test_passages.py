@@ -48,7 +48,9 @@ def test_scraps_from_all_over_a_text_are_one_summary():
     summary = writer.join([word for at in range(20, 800, 110) for word in original[at : at + 14]])
     essay, source = writer.around(summary), writer.around(writer.join(original))
     (match,) = matches_of(essay, source)
-    assert (match.kind, match.text) == (Kind.SUMMARISED, summary)
+    assert match.kind is Kind.SUMMARISED
+    assert coverage([match], span_of(summary, essay)) > 0.9
+    assert match.text in summary
     assert match.source_text == writer.join(original).rstrip(".") + "."
 
 

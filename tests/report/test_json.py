@@ -20,5 +20,11 @@ def test_fields(result):
     assert (match["kind"], match["group"], match["also_count"]) == ("edited", "unmarked", 12)
     assert match["shared"] == [[[9, 27], [22, 40]], [[34, 42], [8, 16]]]
     assert match["also"] == [
-        {"span": [9, 42], "source": "copy.txt", "source_span": [3, 30], "kind": "verbatim"}
+        {
+            "span": [9, 42],
+            "source": "copy.txt",
+            "source_span": [3, 30],
+            "source_pages": [],
+            "kind": "verbatim",
+        }
     ]

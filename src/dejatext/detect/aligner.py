@@ -67,9 +67,9 @@ def _align(
             ours, theirs, rarity[start:end], own[:count], np.bool_(False), tuning
         )
         for cut in cuts:
-            if cut["certain"] or (
-                cut["evidence"] >= min_evidence and cut["size"] >= min_words * WHOLE
-            ):
+            dense = cut["matched"] >= tuning.min_matched * (cut["end"] - cut["start"])
+            long = cut["size"] >= min_words * WHOLE
+            if cut["certain"] or (dense and long and cut["evidence"] >= min_evidence):
                 passages.append(
                     Passage(
                         start + cut["start"],

@@ -26,11 +26,13 @@ CUT = np.dtype(
         ("source_end", np.int32),
         ("evidence", np.float32),  # the anchors inside, and what the words say for and against
         ("size", np.int32),  # of our side, or a third more than theirs if that is less
+        ("matched", np.int32),  # words
         ("certain", np.bool_),  # whether it holds a verbatim run
     ]
 )
 
 _DRIFT = 35  # how far from where the anchors lead one to expect it a word's partner may be
+_MAX_CHANGED = 2  # words in a row, within a phrase
 _CERTAIN = 100.0
 
 
@@ -43,14 +45,17 @@ def _same(one: np.void, other: np.void) -> bool:
 def _pair_phrase(
     ours: Words, theirs: Words, partner: NDArray[np.int32], taken: NDArray[np.bool_], i: int, j: int
 ) -> None:
-    """Pair two words, and their neighbours for as long as these agree and are free."""
+    """Pair two words, and their neighbours for as long as these are free and mostly agree."""
     partner[i], taken[j] = j, True
     for way in range(-1, 2, 2):
         a, b = i + way, j + way
-        while 0 <= a < len(ours) and 0 <= b < len(theirs):
-            if partner[a] >= 0 or taken[b] or not _same(ours[a], theirs[b]):
+        changed = 0
+        while 0 <= a < len(ours) and 0 <= b < len(theirs) and changed <= _MAX_CHANGED:
+            if partner[a] >= 0 or taken[b]:
                 break
-            partner[a], taken[b] = b, True
+            changed += 1
+            if _same(ours[a], theirs[b]):
+                partner[a], taken[b], changed = b, True, 0
             a, b = a + way, b + way
 
 
@@ -126,6 +131,21 @@ def _edge_gain(
 
 
 @step
+def _judge_sentence(
+    words: Words, rarity: NDArray[np.float32], partner: NDArray[np.int32], start: int
+) -> tuple[int, bool]:
+    """Where a sentence ends, and whether it has next to nothing from the source."""
+    end = start
+    terms = matched = 0
+    while end == start or (end < len(words) and words[end]["opens"] < SENTENCE):
+        terms += rarity[end] >= COMMON
+        matched += rarity[end] >= COMMON and partner[end] >= 0
+        matched += _joined(partner, end) and _joined(partner, end - 1)
+        end += 1
+    return end, terms >= 4 and 6 * matched <= terms
+
+
+@step
 def _cut(
     words: Words,
     rarity: NDArray[np.float32],
@@ -146,6 +166,12 @@ def _cut(
     inside_start = outside_end = -1
     start_of = np.empty(count + 1, np.int32)
     earlier = np.empty(count + 1, np.int32)
+    sentence_end, foreign = 0, 0.0
+    # In a thorough rewording, a sentence without matches is nothing strange.
+    paired = 0
+    for at in range(count):
+        paired += partner[at] >= 0
+    foreign_cost = tuning.foreign_sentence * (2 * paired >= count - 2 * MARGIN)
     for at in range(count + 1):
         gain = _edge_gain(words, partner, certain, at, tuning)
         opening, opening_after = gain, -1
@@ -158,6 +184,9 @@ def _cut(
         if opening > inside:
             inside, inside_start, earlier[at] = opening, at, opening_after
 
+        if at == sentence_end:
+            sentence_end, is_foreign = _judge_sentence(words, rarity, partner, at)
+            foreign = foreign_cost * is_foreign
         if certain[at]:
             worth = _CERTAIN
         elif partner[at] < 0:
@@ -165,7 +194,7 @@ def _cut(
         else:
             worth = tuning.matched_per_rarity * max(0.0, rarity[at] - COMMON)
             worth += tuning.matched_in_phrase * _joined(partner, at)
-        inside += worth * (words[at]["size"] or WHOLE) / WHOLE
+        inside += (worth - foreign) * (words[at]["size"] or WHOLE) / WHOLE
 
     passages = np.empty((count, 2), np.int32)
     found = 0
@@ -191,8 +220,13 @@ def _trim(words: Words, partner: NDArray[np.int32], start: int, end: int) -> tup
 
 
 @step
-def _size(words: Words) -> int:
-    return as_int(words[-1]["place"] + words[-1]["size"] - words[0]["place"])
+def _size(words: Words, partner: NDArray[np.int32], start: int, end: int) -> int:
+    """From the first matched word to the last."""
+    while start < end - 1 and partner[start] < 0:
+        start += 1
+    while start < end - 1 and partner[end - 1] < 0:
+        end -= 1
+    return as_int(words[end - 1]["place"] + words[end - 1]["size"] - words[start]["place"])
 
 
 @kernel
@@ -245,16 +279,19 @@ def cut_passages(
         cut = cuts[n]
         cut["start"], cut["end"] = start, end
         cut["source_start"], cut["source_end"] = low + first, low + last
-        cut["size"] = min(_size(ours[start:end]), 4 * _size(near[first:last]) // 3)
+        cut["size"] = min(_size(ours, partner, start, end), 4 * _size(near, back, first, last) // 3)
         if summary:
             cut["source_start"], cut["source_end"] = 0, len(theirs)
         for i in range(start, end):
             cut["certain"] |= certain[i]
             if cut["source_start"] <= partner[i] < cut["source_end"]:
+                cut["matched"] += 1
                 link, word = links[i], theirs[partner[i]]
                 link["start"], link["end"], link["certain"] = word["start"], word["end"], certain[i]
                 link["same"] = word["hash"] == ours[i]["hash"]
                 link["joined"] = i > start and links[i - 1]["end"] > 0 and _joined(partner, i)
+                for before in range(max(start, i - 1 - _MAX_CHANGED), i):
+                    link["in_step"] |= 0 <= partner[before] == partner[i] - i + before
             worth = tuning.evidence_per_join * links[i]["joined"]
             if links[i]["end"] > 0:
                 worth += tuning.evidence_per_rarity * max(0.0, rarity[i] - COMMON)

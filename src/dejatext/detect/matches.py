@@ -1,112 +1,68 @@
-"""From passages to matches: each stretch of a document is reported once, for its best source."""
+"""From claims on words to the matches that users see."""
 
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dejatext.detect.passage import Passage
+from dejatext.detect.claims import Claim
 from dejatext.detect.result import Match, OtherSource
 from dejatext.store.packed import PackedText
-from dejatext.text.document import Span
+from dejatext.text.document import Document, Page, Span
 from dejatext.text.tokens import Words, count_words
 
 _MAX_ALSO = 10
-_MIN_REMNANT = 3  # words of a verbatim run that a better passage left over
 _MAX_MARKS = 4  # punctuation marks taken in at each end
-# When two students copied from one source, it is the better explanation of both their texts,
-# even if they chance to agree on a word more.
-_SOURCE_PREFERENCE = 1.1
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """A text that passages may come from."""
-
-    name: str
-    text: str | PackedText
-    peer: bool = False
-    """Whether it is one of the documents being checked."""
-
-
-Found = tuple[Origin, Passage]
-
-
-def choose_matches(
-    text: str, words: Words, found: Sequence[Found], min_words: int
-) -> tuple[Match, ...]:
-    """The matches of a document in order. The strongest passage claims its words first."""
-    if not found:
-        return ()
-    ranked = sorted(found, key=_rank) if len(found) > 1 else found
-    claimed: list[Found] = []
-    claimant = np.full(len(words), -1, np.int32)
-    rivals: defaultdict[int, list[Found]] = defaultdict(list)
-    for origin, passage in ranked:
-        for start, end, holder in _stretches(claimant, passage.start, passage.end):
-            if holder >= 0:
-                shorter = min(len(passage.links), len(claimed[holder][1].links))
-                if 2 * (end - start) >= shorter:
-                    rivals[holder].append((origin, passage))
-            elif (part := passage.part(start, end)) and (
-                part is passage or _stands_alone(part, words, min_words)
-            ):
-                claimant[start:end] = len(claimed)
-                claimed.append((origin, part))
-
+def make_matches(document: Document, words: Words, claims: Iterable[Claim]) -> list[Match]:
+    """A match for each claim, numbered as a passage of its own and not yet reviewed."""
     matches: list[Match] = []
-    for holder in sorted(range(len(claimed)), key=lambda holder: claimed[holder][1].start):
-        origin, passage = claimed[holder]
-        holders = {origin.name: (origin, passage)}
-        for rival in rivals[holder]:
-            holders.setdefault(rival[0].name, rival)
-        also = [
-            OtherSource(theirs.span(words), other.name, theirs.source_span, theirs.kind)
-            for other, theirs in list(holders.values())[1 : 1 + _MAX_ALSO]
-        ]
+    for number, claim in enumerate(claims):
+        origin, passage = claim.origin, claim.passage
         floor = matches[-1].span.end if matches else 0
         span, source_span, source_text = _with_punctuation(
-            text, passage.span(words), floor, origin.text, passage.source_span
+            document.text, passage.span(words), floor, origin.text, passage.source_span
         )
+        others = _others(claim, words)
         match = Match(
             span=span,
             source=origin.name,
             source_span=source_span,
             kind=passage.kind,
             words=count_words(words[passage.start : passage.end]),
-            text=span.of(text),
+            text=span.of(document.text),
             source_text=source_text,
             shared=passage.shared(words),
-            also=tuple(also),
-            also_count=len(holders) - 1,
+            also=tuple(others[:_MAX_ALSO]),
+            also_count=len(others),
+            passage=number,
+            pages=_pages(document, span),
+            source_pages=_pages(origin.about, source_span),
         )
         matches.append(match)
-    return tuple(matches)
+    return matches
 
 
-def _rank(found: Found) -> tuple[float, str, int, int]:
-    origin, passage = found
-    strength = passage.strength * (1 if origin.peer else _SOURCE_PREFERENCE)
-    return -strength, origin.name, passage.start, passage.source_start
+def _others(claim: Claim, words: Words) -> list[OtherSource]:
+    """The other sources that hold much of the claim, or much of whose passage lies in it."""
+    own = claim.passage
+    others: dict[str, OtherSource] = {}
+    for origin, rival in claim.rivals:
+        overlap = min(own.end, rival.end) - max(own.start, rival.start)
+        if origin.name not in others and 2 * overlap >= min(len(own.links), len(rival.links)):
+            span, source_span = rival.span(words), rival.source_span
+            pages = _pages(origin.about, source_span)
+            others[origin.name] = OtherSource(span, origin.name, source_span, rival.kind, pages)
+    others.pop(claim.origin.name, None)
+    return list(others.values())
 
 
-def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
-    """Cut [start, end) where the claimant changes."""
-    own = claimant[start:end]
-    cuts = [0, *(at + 1 for at in (own[1:] != own[:-1]).nonzero()[0].tolist()), len(own)]
-    return [(start + a, start + b, int(own[a])) for a, b in pairwise(cuts)]
-
-
-def _stands_alone(part: Passage, words: Words, min_words: int) -> bool:
-    """Whether what better passages left of one is still worth reporting."""
-    if np.count_nonzero(part.links["certain"]) >= _MIN_REMNANT:
-        return True
-    dense = 3 * int(np.count_nonzero(part.links["end"])) >= len(part.links)
-    return dense and count_words(words[part.start : part.end]) >= min_words
+def _pages(document: Document, span: Span) -> tuple[Page, ...]:
+    if not document.pages:
+        return ()
+    first = bisect_right(document.pages, span.start, key=lambda entry: entry[0])
+    last = bisect_left(document.pages, span.end, key=lambda entry: entry[0])
+    return tuple(dict.fromkeys(page for _, page in document.pages[max(0, first - 1) : last]))
 
 
 def _with_punctuation(

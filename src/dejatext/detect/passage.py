@@ -1,13 +1,15 @@
 """A passage: words of a document tied to words of one source."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.result import Kind, SpanPairs
+from dejatext.store.packed import PackedText
 from dejatext.tasks.kernel import brief_kernel
-from dejatext.text.document import Span
+from dejatext.text.document import Document, Span
 from dejatext.text.tokens import Words
 
 LINK = np.dtype(
@@ -16,6 +18,7 @@ LINK = np.dtype(
         ("end", np.int32),
         ("same", np.bool_),  # the whole words are equal, not just their stems
         ("joined", np.bool_),  # it continues the link before it in the source too
+        ("in_step", np.bool_),  # it would, but for a word or two that were changed in between
         ("certain", np.bool_),  # it stands in a verbatim run of `min_words`
     ],
     align=True,
@@ -24,7 +27,22 @@ Links: TypeAlias = NDArray[np.void]
 
 # A passage is edited, rather than paraphrased, if this share of its words follow each other as
 # they do in the source.
-_EDITED_FROM = 0.3
+_EDITED_FROM = 0.35
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A text that passages may come from."""
+
+    name: str
+    text: str | PackedText
+    about: Document
+    """For its pages and regions."""
+    owner: int = -1
+    """The number of its submission. Every source has one of its own."""
+    peer: bool = False
+    """Whether it is one of the documents being checked."""
+    template: bool = False
 
 
 class Passage(NamedTuple):
@@ -56,9 +74,10 @@ class Passage(NamedTuple):
         if joined == len(links) - 1 and links["same"].all():
             whole = (self.source_start, self.source_end) == (links["start"][0], links["end"][-1])
             return Kind.VERBATIM if whole else Kind.EDITED
-        if self.summary:
-            return Kind.SUMMARISED
-        return Kind.EDITED if joined >= _EDITED_FROM * len(links) else Kind.PARAPHRASED
+        kept = np.count_nonzero(links["certain" if self.summary else "in_step"])
+        if kept >= _EDITED_FROM * len(links):
+            return Kind.EDITED
+        return Kind.SUMMARISED if self.summary else Kind.PARAPHRASED
 
     def holds(self, other: "Passage") -> bool:
         return self.start <= other.start and other.end <= self.end
@@ -79,6 +98,8 @@ class Passage(NamedTuple):
         if not len(matched):
             return None
         source = int(matched["start"].min()), int(matched["end"].max())
+        if self.summary:  # It draws on all of its source, whichever words it shares.
+            source = self.source_start, self.source_end
         return Passage(start, links, *source, self.summary)
 
     def moved(self, words: int, source_offset: int) -> "Passage":
@@ -89,6 +110,9 @@ class Passage(NamedTuple):
         links["end"] += shift
         source = self.source_start + source_offset, self.source_end + source_offset
         return Passage(self.start + words, links, *source, self.summary)
+
+
+Found: TypeAlias = tuple[Origin, Passage]
 
 
 @brief_kernel

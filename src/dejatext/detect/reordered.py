@@ -50,7 +50,9 @@ def find_reordered(
         if len(own):
             own["i"] -= a
             own["j"] -= c
-            whole = tuning._replace(split_cost=np.inf, unmatched_rare=0.0, unmatched_common=0.0)
+            whole = tuning._replace(
+                split_cost=np.inf, unmatched_rare=0.0, unmatched_common=0.0, foreign_sentence=0.0
+            )
             cuts, links = cut_passages(
                 suspicious[a:b], source[c:d], rarity[a:b], own, np.True_, whole
             )

@@ -1,11 +1,12 @@
 """What a check found. Outputs see nothing else."""
 
 import struct
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from dejatext.text.document import Span, Status
+from dejatext.text.document import Flag, Hidden, Page, Span, Status
 
 DEFAULT_MIN_WORDS = 20
 LOWEST_MIN_WORDS = 5
@@ -25,12 +26,17 @@ class Group(StrEnum):
     """How the writer presented a passage."""
 
     UNMARKED = "unmarked"
+    QUOTED = "quoted"
+    CITED = "cited"
+    QUOTED_AND_CITED = "quoted-and-cited"
+    BIBLIOGRAPHY = "bibliography"
+    TEMPLATE = "template"
     BOILERPLATE = "boilerplate"
 
     @property
     def is_supplied(self) -> bool:
         """Whether such text comes with a document, rather than from its writer."""
-        return self is Group.BOILERPLATE
+        return self in (Group.TEMPLATE, Group.BOILERPLATE)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -60,6 +66,7 @@ class OtherSource:
     source: str
     source_span: Span
     kind: Kind
+    source_pages: tuple[Page, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +92,27 @@ class Match:
     """The next best sources: at most ten."""
     also_count: int = 0
     """How many sources other than `source` hold the passage, listed or not."""
+    passage: int | None = None
+    """The matches of a document that have one number are parts of one passage, which was split
+    where its group changes."""
+    pages: tuple[Page, ...] = ()
+    source_pages: tuple[Page, ...] = ()
+    shared_by: int = 1
+    """How many of the checked submissions hold it, this one included."""
+    ignored: bool = False
+    """Whether it is set aside on request, because so many submissions hold it."""
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether its words count neither as reused nor as the writer's."""
+        return self.ignored or self.group.is_supplied or self.group is Group.BIBLIOGRAPHY
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether it counts as reused. A cited quotation or paraphrase is good practice."""
+        if self.group is Group.CITED and self.kind not in (Kind.VERBATIM, Kind.EDITED):
+            return False
+        return not self.is_set_aside and self.group is not Group.QUOTED_AND_CITED
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +124,8 @@ class Source:
     reason: str
     encoding: str
     words: int
+    unread_pages: tuple[Page, ...] = field(default=(), kw_only=True)
+    metadata: Mapping[str, object] = field(default_factory=dict, hash=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,23 +134,41 @@ class CheckedDocument(Source):
 
     text: str
     matches: tuple[Match, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    hidden: tuple[Hidden, ...] = ()
+    submission: str = ""
+    """Whose work it is; empty if it stands alone."""
+    listed_words: int = 0
+    """The words of its bibliography that lie in no match. Not looked for without matches."""
 
     @property
     def reused_words(self) -> int:
-        return sum(match.words for match in self.matches if match.group is Group.UNMARKED)
+        return sum(match.words for match in self.matches if match.is_counted)
 
     @property
     def own_words(self) -> int:
-        """The words that the writer answers for: all but boilerplate."""
-        return self.words - sum(m.words for m in self.matches if m.group.is_supplied)
+        """The words that the writer answers for."""
+        set_aside = sum(match.words for match in self.matches if match.is_set_aside)
+        return max(0, self.words - set_aside - self.listed_words)
 
     @property
     def reused_share(self) -> float | None:
-        """The share of words in matches; None, never 0, for a document that was not read."""
+        """The share of own words that are reused; None, never 0, if it was not read."""
         if not self.status.has_text:
             return None
         return min(1.0, self.reused_words / max(1, self.own_words))
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two submissions that share counted text. A document that stands alone is its own."""
+
+    a: str
+    b: str
+    words: int
+    """On the side that has more. Text that several of one's files repeat counts once."""
+    documents: tuple[tuple[str, str], ...]
+    """The files of `a` and `b` that share it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +178,7 @@ class Settings:
     min_words: int = DEFAULT_MIN_WORDS
     sources_only: bool = False
     words_only: bool = False
+    ignore_shared_by: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,3 +190,32 @@ class Result:
     settings: Settings
     not_checked: tuple[str, ...]
     """Sentences on what this check could not have found. Every output shows them."""
+    templates: tuple[Source, ...] = ()
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """The pairs of submissions that share text, those with the most words first."""
+        owner = {each.name: each.submission or each.name for each in self.documents}
+        # For each submission and each other, the words of the passages that it has from there.
+        taken: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        files: defaultdict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+        for document in self.documents:
+            for match in (match for match in document.matches if match.is_counted):
+                holders = [(match.source, match.span), *((o.source, o.span) for o in match.also)]
+                for source, span in holders:
+                    if source in owner:
+                        words = match.words * span.overlap(match.span) // len(match.span)
+                        passages = taken[owner[document.name], owner[source]]
+                        passages[match.text] = max(words, passages.get(match.text, 0))
+                        one, other = sorted((document.name, source), key=owner.__getitem__)
+                        files[owner[one], owner[other]].add((one, other))
+        pairs = [
+            Pair(
+                a,
+                b,
+                max(sum(taken[a, b].values()), sum(taken[b, a].values())),
+                tuple(sorted(names)),
+            )
+            for (a, b), names in files.items()
+        ]
+        return sorted(pairs, key=lambda pair: (-pair.words, pair.a, pair.b))

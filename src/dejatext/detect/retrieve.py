@@ -1,7 +1,7 @@
 """Retrieval: which stretches of which sources are worth aligning with a document."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -16,7 +16,9 @@ from dejatext.text.document import Span
 from dejatext.text.tokens import Words
 
 _RIVALS = 12  # regions aligned for any one stretch of a document
-_STRETCH = 64  # code points, as are the next two
+_STRETCH = 64  # code points, as are the next four
+_KEY_LENGTH = 30
+_THICK = 300
 _GAP = 1500
 _SOURCE_GAP = 8000
 _HITS_AT_ONCE = 1 << 22
@@ -36,23 +38,9 @@ class Region:
 class Candidates:
     regions: list[Region]
     """Those to align, the best voted first."""
-    offsets: NDArray[np.int32]
-    """In order, where the document has a key in common with a source. The rest run parallel."""
-    sources: NDArray[np.int32]
-    source_offsets: NDArray[np.int64]
-    aligned: NDArray[np.bool_]
-
-    def holders(self, span: Span) -> Iterator[tuple[int, int, bool]]:
-        """The sources with at least a quarter as many keys in `span` as the one with most.
-
-        Each comes with about where it has them, and whether it was aligned there.
-        """
-        here = slice(*np.searchsorted(self.offsets, np.array([span.start, span.end], np.int32)))
-        sources, firsts, counts = np.unique(self.sources[here], True, return_counts=True)
-        strong = 4 * counts >= counts.max(initial=0)
-        aligned = np.isin(sources[strong], self.sources[here][self.aligned[here]])
-        places = self.source_offsets[here][firsts[strong]]
-        return zip(sources[strong].tolist(), places.tolist(), aligned.tolist(), strict=True)
+    stretches: list[tuple[int, Span, int, bool]]
+    """Where hits stand thick: the source, the span in the document, the offset in the source,
+    and whether a region to be aligned holds them."""
 
 
 class Retriever:
@@ -75,7 +63,7 @@ class Retriever:
         blocks, offsets = hits >> 32, key_offsets[hits & 0xFFFFFFFF]
         sources = (np.searchsorted(self._first_blocks, blocks, "right") - 1).astype(np.int32)
         if not len(hits):
-            return Candidates([], offsets, sources, blocks, np.ones(0, np.bool_))
+            return Candidates([], [])
 
         # Cut the hits where they lie far apart in the source, then in the document.
         bands = np.cumsum(_breaks(blocks, _SOURCE_GAP // BLOCK) | _breaks(sources, 0))
@@ -96,9 +84,17 @@ class Retriever:
         )
         rows = np.column_stack(columns)[ranking[chosen[ranking]]].tolist()
         regions = [Region(Span(a, b), source, Span(c, d)) for a, b, source, c, d in rows]
-        order = np.argsort(offsets)
-        aligned = chosen[region_of[order]]
-        return Candidates(regions, offsets[order], sources[order], places[order], aligned)
+
+        firsts = np.flatnonzero(starts | _breaks(offsets, _THICK))
+        ends = np.maximum.reduceat(offsets, firsts) + _KEY_LENGTH
+        stretches = zip(
+            sources[firsts].tolist(),
+            map(Span, offsets[firsts].tolist(), ends.tolist()),
+            places[firsts].tolist(),
+            chosen[region_of[firsts]].tolist(),
+            strict=True,
+        )
+        return Candidates(regions, list(stretches))
 
     def _vote(
         self, keys: NDArray[np.uint64], offsets: NDArray[np.int32], owner: int

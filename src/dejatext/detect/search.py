@@ -1,19 +1,16 @@
 """Searching one document against a collection: retrieve regions, then align each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.aligner import align_words
-from dejatext.detect.boilerplate import is_boilerplate
 from dejatext.detect.edges import MARGIN
-from dejatext.detect.matches import Found, Origin, choose_matches
-from dejatext.detect.passage import Passage
-from dejatext.detect.result import Group, Match
-from dejatext.detect.retrieve import Candidates, Region, Retriever
+from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.retrieve import Region, Retriever
+from dejatext.detect.review.holders import Holding
 from dejatext.fingerprint.segment import Segment
 from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
@@ -28,25 +25,24 @@ class Searcher:
     """Read-only once made, so that any number of workers can share it."""
 
     def __init__(
-        self,
-        segments: Sequence[Segment],
-        origins: Sequence[Origin],
-        owners: Sequence[int],
-        min_words: int,
+        self, segments: Sequence[Segment], origins: Sequence[Origin], min_words: int
     ) -> None:
-        """`origins` and `owners` have an item for each entry of the segments."""
-        self._retriever = Retriever(segments, owners)
+        """`origins` has an item for each entry of the segments."""
+        self._retriever = Retriever(segments, [origin.owner for origin in origins])
         self._origins = origins
         self._min_words = min_words
-        self._words_of: defaultdict[int, int] = defaultdict(int)
-        for owner, entry in zip(owners, (e for s in segments for e in s.entries), strict=True):
-            self._words_of[owner] += entry.words
-        self._words = sum(self._words_of.values())
+        self._words_of: Counter[int] = Counter()
+        for origin, entry in zip(origins, (e for s in segments for e in s.entries), strict=True):
+            self._words_of[origin.owner] += entry.words
+        self._words = self._words_of.total()
 
-    def search(self, text: str, words: Words, owner: int) -> tuple[Match, ...]:
-        """The matches of a document with all sources but those of its owner."""
+    def search(self, words: Words, owner: int) -> tuple[list[Found], list[Holding]]:
+        """The passages that a document shares with all sources but those of its owner.
+
+        Also returns what retrieval alone knows of where each source holds its text.
+        """
         candidates = self._retriever.retrieve(words, owner, self._min_words)
-        search_size = count_words(words) * (self._words - self._words_of.get(owner, 0))
+        search_size = count_words(words) * (self._words - self._words_of[owner])
         starts = np.ascontiguousarray(words["start"])
         found: list[Found] = []
         aligned: defaultdict[int, list[Region]] = defaultdict(list)
@@ -55,18 +51,8 @@ class Searcher:
                 done, passages = self._align(words, starts, region, search_size)
                 aligned[region.source].append(done)
                 found += [(self._origins[region.source], passage) for passage in passages]
-        matches = choose_matches(text, words, found, self._min_words)
-        return tuple(self._with_holders(match, candidates) for match in matches)
-
-    def _with_holders(self, match: Match, candidates: Candidates) -> Match:
-        """Add what retrieval alone knows: how many more sources hold the passage, and where."""
-        holders = [(self._origins[n], at, done) for n, at, done in candidates.holders(match.span)]
-        places = [(offset, len(origin.text)) for origin, offset, _ in holders if not origin.peer]
-        return replace(
-            match,
-            also_count=match.also_count + sum(not aligned for *_, aligned in holders),
-            group=Group.BOILERPLATE if is_boilerplate(match, places) else match.group,
-        )
+        voted = candidates.stretches if found else []
+        return found, [Holding(self._origins[n], span, at, done) for n, span, at, done in voted]
 
     def _align(
         self, words: Words, starts: NDArray[np.int32], region: Region, search_size: int
@@ -78,9 +64,9 @@ class Searcher:
         source = self._origins[region.source].text
         context = _CONTEXT
         while True:
-            span = _widen(region.span, context)
+            span = region.span.widened(context)
             first, last = np.searchsorted(starts, np.array([span.start, span.end], np.int32))
-            source_span = _widen(region.source_span, context)
+            source_span = region.source_span.widened(context)
             if len(source) <= _WHOLE_SOURCE:
                 source_span = Span(0, len(source))
             theirs = read_words(source[source_span.start : source_span.end])
@@ -95,13 +81,9 @@ class Searcher:
             ):
                 passages = [passage.moved(int(first), source_span.start) for passage in passages]
                 inner = context - _CONTEXT // 2
-                done = Region(_widen(region.span, inner), region.source, source_span)
+                done = Region(region.span.widened(inner), region.source, source_span)
                 return done, passages
             context *= 4
-
-
-def _widen(span: Span, by: int) -> Span:
-    return Span(max(0, span.start - by), span.end + by)
 
 
 def _holds(outer: Region, inner: Region) -> bool:

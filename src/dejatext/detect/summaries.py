@@ -45,6 +45,9 @@ def find_summaries(
             unmatched_common=tuning.summary_unmatched_common,
             at_paragraph=tuning.summary_at_paragraph,
             at_run=0.0,
+            matched_per_rarity=tuning.matched_per_rarity / 2,
+            matched_in_phrase=tuning.matched_in_phrase / 2,
+            foreign_sentence=0.0,
         )
         cuts, links = cut_passages(ours, theirs, rarity[start:end], own, np.True_, loose)
         a, b, *_ = cuts[0].tolist()

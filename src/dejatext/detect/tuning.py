@@ -18,6 +18,7 @@ class Tuning(NamedTuple):
     unmatched_rare: float = 0.75
     matched_per_rarity: float = 1.0
     matched_in_phrase: float = 2.2
+    foreign_sentence: float = 0.5  # more for each word, in a sentence with next to no matches
     # What a passage gains by having an edge at each kind of place, and what a second one costs.
     at_line: float = 2.0
     at_clause: float = 3.0
@@ -32,6 +33,7 @@ class Tuning(NamedTuple):
     evidence_per_miss: float = 0.14
     evidence_per_rarity: float = 0.15
     per_search_size: float = 0.028
+    min_matched: float = 0.3  # the share of its words that must be matched
 
     # Summaries: how close their chains lie, in words, and how much longer their source is.
     summary_gap: float = 50.0

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dejatext.detect.result import Match
 from dejatext.errors import OutputError
+from dejatext.text.document import Span
 
 DETECTION_FEATURE = "detected-plagiarism"
 
@@ -56,6 +57,26 @@ def write_detections(folder: Path, files: Iterable[tuple[str, str, Sequence[Matc
         raise OutputError(f"Cannot write PAN XML into {folder}: {error.strerror}.") from error
 
 
+def whole_passages(matches: Sequence[Match]) -> list[tuple[Span, str, Span]]:
+    """PAN knows no groups, so the parts of a passage are one detection again."""
+    passages: list[tuple[Span, str, Span]] = []
+    last = None
+    for match in matches:
+        if match.group.is_supplied or match.ignored:
+            last = None
+            continue
+        span, source_span = match.span, match.source_span
+        if last is not None and match.passage == last:
+            before, _, theirs = passages.pop()
+            span = Span(before.start, span.end)
+            source_span = Span(
+                min(theirs.start, source_span.start), max(theirs.end, source_span.end)
+            )
+        passages.append((span, match.source, source_span))
+        last = match.passage
+    return passages
+
+
 def _stage(
     files: Iterable[tuple[str, str, Sequence[Match]]], stage: Path, folder: Path
 ) -> list[str]:
@@ -95,11 +116,10 @@ def _is_current(path: Path, content: bytes) -> bool:
 def _render(document: str, matches: Sequence[Match]) -> bytes:
     features = "".join(
         f'  <feature name="{DETECTION_FEATURE}"'
-        f' this_offset="{match.span.start}" this_length="{len(match.span)}"'
-        f' source_reference="{_reference(match.source)}"'
-        f' source_offset="{match.source_span.start}" source_length="{len(match.source_span)}"/>\n'
-        for match in matches
-        if not match.group.is_supplied
+        f' this_offset="{span.start}" this_length="{len(span)}"'
+        f' source_reference="{_reference(source)}"'
+        f' source_offset="{source_span.start}" source_length="{len(source_span)}"/>\n'
+        for span, source, source_span in whole_passages(matches)
     )
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from dejatext.detect.result import CheckedDocument, Match, Result
 from dejatext.readers.names import one_line
-from dejatext.report.overview import build_overview, count, percent
+from dejatext.report.overview import build_overview, count, name_pages, percent
 from dejatext.store.atomic import write_whole
 from dejatext.text.document import Span
 
 # Whole books would make the page slow to open. Their matching passages are still shown.
 _LONGEST_WHOLE_TEXT = 200_000
+_MOST_PAIRS = 50
 _UNFIT_FOR_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 Pieces = list[tuple[str, int]]
@@ -34,12 +35,16 @@ def to_html(result: Result) -> str:
         count=count,
         percent=percent,
         one_line=one_line,
+        pages=name_pages,
         thousands="{:,}".format,
         both_sides=_both_sides,
         whole_text=_whole_text,
     )
     page = environment.get_template("report.html").render(
-        result=result, overview=build_overview(result), longest_whole_text=_LONGEST_WHOLE_TEXT
+        result=result,
+        overview=build_overview(result),
+        longest_whole_text=_LONGEST_WHOLE_TEXT,
+        most_pairs=_MOST_PAIRS,
     )
     return _UNFIT_FOR_HTML.sub("\ufffd", page)
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
+from dejatext.detect.result import CheckedDocument, Match, OtherSource, Pair, Result, Source
 from dejatext.store.atomic import write_whole
-from dejatext.text.document import Span
+from dejatext.text.document import Page, Span
 
 FORMAT_VERSION = 1
 """Rises when a field is removed or changes its meaning, not when one is added."""
@@ -24,6 +25,8 @@ def to_json(result: Result) -> dict[str, Any]:
         "not_checked": list(result.not_checked),
         "documents": [_document(document) for document in result.documents],
         "sources": [_source(source) for source in result.sources],
+        "templates": [_source(template) for template in result.templates],
+        "pairs": [_pair(pair) for pair in result.pairs],
     }
 
 
@@ -46,6 +49,8 @@ def _source(source: Source) -> dict[str, Any]:
         "reason": source.reason,
         "encoding": source.encoding,
         "words": source.words,
+        "unread_pages": _pages(source.unread_pages),
+        "metadata": dict(source.metadata),
     }
 
 
@@ -53,7 +58,10 @@ def _document(document: CheckedDocument) -> dict[str, Any]:
     return _source(document) | {
         "reused_share": document.reused_share,
         "reused_words": document.reused_words if document.status.has_text else None,
-        "flags": list(document.flags),
+        "own_words": document.own_words if document.status.has_text else None,
+        "submission": document.submission or None,
+        "flags": [flag.value for flag in document.flags],
+        "hidden": [asdict(hidden) for hidden in document.hidden],
         "matches": [_match(match) for match in document.matches],
     }
 
@@ -61,6 +69,11 @@ def _document(document: CheckedDocument) -> dict[str, Any]:
 def _match(match: Match) -> dict[str, Any]:
     return _passage(match) | {
         "group": match.group.value,
+        "counted": match.is_counted,
+        "shared_by": match.shared_by,
+        "ignored": match.ignored,
+        "passage": match.passage,
+        "pages": _pages(match.pages),
         "words": match.words,
         "text": match.text,
         "source_text": match.source_text,
@@ -75,8 +88,18 @@ def _passage(passage: Match | OtherSource) -> dict[str, Any]:
         "span": _span(passage.span),
         "source": passage.source,
         "source_span": _span(passage.source_span),
+        "source_pages": _pages(passage.source_pages),
         "kind": passage.kind.value,
     }
+
+
+def _pair(pair: Pair) -> dict[str, Any]:
+    documents = [list(names) for names in pair.documents]
+    return {"a": pair.a, "b": pair.b, "words": pair.words, "documents": documents}
+
+
+def _pages(pages: Iterable[Page]) -> list[dict[str, Any]]:
+    return [asdict(page) for page in pages]
 
 
 def _span(span: Span) -> list[int]:

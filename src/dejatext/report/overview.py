@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dejatext.detect.result import CheckedDocument, Result, Source
+from dejatext.detect.result import CheckedDocument, Pair, Result, Source
+from dejatext.text.document import Flag, Page
+
+_FLAGS = {
+    Flag.HIDDEN_TEXT: "has text or characters that a reader would not see",
+    Flag.LOOK_ALIKE_LETTERS: "has words with look-alike letters from another alphabet",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,9 +20,9 @@ class Finding:
     document: CheckedDocument
     share: float
     sources: list[tuple[str, int]]
-    """Each source with the words in its passages, the largest first."""
+    """Each source with the words in its counted passages, the largest first."""
     longest: int
-    """The words in the longest passage."""
+    """The words in the longest counted passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,9 @@ class Overview:
     """Each document or source that was not read in full, after the word for which it is."""
     encoded: list[Source]
     """Documents and sources whose encoding was a guess other than UTF-8."""
+    flagged: list[tuple[CheckedDocument, Flag, str]]
+    """Each document with a flag, and what the flag means."""
+    pairs: list[Pair]
     compared: str
     outcome: str
 
@@ -41,11 +50,14 @@ def build_overview(result: Result) -> Overview:
     findings.sort(key=lambda finding: (-finding.share, -finding.document.reused_words))
     everything: list[tuple[str, Source]] = [("document", each) for each in result.documents]
     everything += [("source", each) for each in result.sources]
+    everything += [("template", each) for each in result.templates]
     return Overview(
         findings=findings,
         unmatched=[document for document in read if not document.matches],
         unread=[(role, each) for role, each in everything if each.status != "read"],
         encoded=[each for _, each in everything if each.encoding not in ("", "utf-8")],
+        flagged=[(each, flag, _FLAGS[flag]) for each in result.documents for flag in each.flags],
+        pairs=result.pairs,
         compared=_describe_comparison(result, read),
         outcome=_describe_outcome(findings, len(read), result.settings.min_words),
     )
@@ -62,15 +74,24 @@ def percent(share: float) -> str:
     return f"{min(share, 0.99) if share < 1 else share:.0%}"
 
 
+def name_pages(pages: Sequence[Page]) -> str:
+    if len(pages) < 2:
+        return "".join(map(str, pages))
+    first, last = pages[0], pages[-1]
+    labels, sheets = f"{first.label}–{last.label}", f"{first.sheet}–{last.sheet}"
+    return f"pp. {labels}" + f" (sheets {sheets})" * (labels != sheets)
+
+
 def _total(document: CheckedDocument) -> Finding:
     words: Counter[str] = Counter()
-    for match in document.matches:
+    counted = [match for match in document.matches if match.is_counted]
+    for match in counted:
         words[match.source] += match.words
-    longest = max(match.words for match in document.matches)
+    longest = max((match.words for match in counted), default=0)
     return Finding(document, document.reused_share or 0.0, words.most_common(), longest)
 
 
-def _describe_comparison(result: Result, documents: Sequence[Source]) -> str:
+def _describe_comparison(result: Result, documents: Sequence[CheckedDocument]) -> str:
     def size(texts: Sequence[Source], noun: str) -> str:
         return f"{count(len(texts), noun)} ({count(sum(each.words for each in texts), 'word')})"
 
@@ -82,7 +103,15 @@ def _describe_comparison(result: Result, documents: Sequence[Source]) -> str:
     aside = (
         ", but not with one another" if len(documents) > 1 and result.settings.sources_only else ""
     )
-    return f"Compared {size(documents, 'document')} with {partner}{aside}."
+    sentences = [f"Compared {size(documents, 'document')} with {partner}{aside}."]
+    if any(document.submission for document in documents):
+        submissions = count(len({d.submission or d.name for d in documents}), "submission")
+        sentences.append(f"They make {submissions}, whose own files were not compared.")
+    if result.templates:
+        sentences.append(f"Text from {count(len(result.templates), 'template')} is set aside.")
+    if many := result.settings.ignore_shared_by:
+        sentences.append(f"Passages in {many} or more submissions are set aside.")
+    return " ".join(sentences)
 
 
 def _describe_outcome(findings: Sequence[Finding], read: int, min_words: int) -> str:
@@ -91,5 +120,16 @@ def _describe_outcome(findings: Sequence[Finding], read: int, min_words: int) ->
             f"No matching passages were found. Any word-for-word run of {min_words} words or more "
             "would have been reported; --min-words lowers that length."
         )
-    passages = count(sum(len(each.document.matches) for each in findings), "matching passage")
-    return f"Found {passages} in {len(findings):,} of {count(read, 'document')}."
+    matches = [match for each in findings for match in each.document.matches]
+    counted = count(sum(match.is_counted for match in matches), "matching passage")
+    documents = sum(bool(each.sources) for each in findings)
+    sentences = [f"Found {counted} in {documents:,} of {count(read, 'document')}."]
+    others = Counter(
+        "widely shared" if match.ignored else match.group.value
+        for match in matches
+        if not match.is_counted
+    )
+    if others:
+        listed = ", ".join(f"{number:,} {group}" for group, number in others.most_common())
+        sentences.append(f"Shown but not counted: {listed}.")
+    return " ".join(sentences)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dejatext.detect.result import Result, Source
+from dejatext.detect.result import Pair, Result, Source
 from dejatext.readers.names import one_line
-from dejatext.report.overview import Finding, build_overview, percent
+from dejatext.report.overview import Finding, build_overview, count, percent
 
 _MOST_LINES = 10
 _MOST_NAMES = 3
@@ -16,8 +16,14 @@ def to_summary(result: Result) -> str:
     overview = build_overview(result)
     paragraphs = [
         [overview.compared, overview.outcome],
-        _ranking(overview.findings),
-        _section("Not read", [_unread(role, source) for role, source in overview.unread]),
+        _ranking([finding for finding in overview.findings if finding.sources]),
+        _section("Submissions that share text", [_pair(pair) for pair in overview.pairs]),
+        _section(
+            "Flags", [f"{document.name} {meaning}." for document, _, meaning in overview.flagged]
+        ),
+        _section(
+            "Not read, or not in full", [_unread(role, source) for role, source in overview.unread]
+        ),
         _section("Not in UTF-8, so the encoding was guessed", _encodings(overview.encoded)),
         _section("Not checked", result.not_checked),
     ]
@@ -61,7 +67,11 @@ def _section(heading: str, entries: Sequence[str]) -> list[str]:
 
 def _remainder(total: int) -> list[str]:
     hidden = total - _MOST_LINES
-    return [f"  ... and {hidden:,} more, listed in the report and the JSON."] if hidden > 0 else []
+    return [f"  ... and {hidden:,} more, listed in the JSON."] if hidden > 0 else []
+
+
+def _pair(pair: Pair) -> str:
+    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}"
 
 
 def _unread(role: str, source: Source) -> str:

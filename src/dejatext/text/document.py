@@ -23,6 +23,10 @@ class Span:
         """The number of code points in both spans. Spans that merely touch have none."""
         return max(0, min(self.end, other.end) - max(self.start, other.start))
 
+    def widened(self, by: int) -> "Span":
+        """Longer at both ends. It may then reach past the end of its text."""
+        return Span(max(0, self.start - by), self.end + by)
+
     def of(self, text: str) -> str:
         """The part of `text` that this span points to."""
         return text[self.start : self.end]

@@ -5,9 +5,9 @@ also read like a notice. The documents being checked never count among its holde
 """
 
 import re
-from collections.abc import Sequence
 
 from dejatext.detect.result import Match
+from dejatext.detect.review.holders import Holders
 
 _MAX_WORDS = 150
 _MIN_HOLDERS = 3
@@ -35,10 +35,14 @@ _SIGNS = [
 ]
 
 
-def is_boilerplate(match: Match, holders: Sequence[tuple[int, int]]) -> bool:
-    """`holders` has the passage's offset in each source that holds it, and that source's length."""
+def is_boilerplate(match: Match, holders: Holders) -> bool:
     length = len(match.span)
-    unrelated = [(at, total) for at, total in holders if total >= _MIN_SOURCE_RATIO * length]
+    # Notices vary, in a name or a date, so a source need not have all of one.
+    unrelated = [
+        (holding.source_offset, len(holding.origin.text))
+        for holding in holders.of(match.span, share=0.15)
+        if not holding.origin.peer and len(holding.origin.text) >= _MIN_SOURCE_RATIO * length
+    ]
     if match.words > _MAX_WORDS or len(unrelated) < _MIN_HOLDERS:
         return False
     at_edge = sum(

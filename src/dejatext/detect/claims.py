@@ -1,0 +1,66 @@
+"""Each stretch of a document goes to one source: the one that explains it best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.text.tokens import Words, count_words
+
+_MIN_REMNANT = 3  # matched words
+# When two students copied from one source, it is the better explanation of both their texts,
+# even if they chance to agree on a word more.
+_SOURCE_PREFERENCE = 1.1
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    origin: Origin
+    passage: Passage
+    rivals: list[Found] = field(default_factory=list)
+    """The weaker passages that overlap it, the strongest first."""
+
+
+def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Claim]:
+    """Claims in order, which never overlap. Templates choose first, then the strongest passages."""
+    if len(found) < 2:
+        return [Claim(*each) for each in found]
+    claims: list[Claim] = []
+    claimant = np.full(len(words), -1, np.int32)
+    for origin, passage in sorted(found, key=_rank):
+        stretches = _stretches(claimant, passage.start, passage.end)
+        # Template words were no part of its evidence, so what lies between them has earned a place.
+        earned = all(holder < 0 or claims[holder].origin.template for *_, holder in stretches)
+        for start, end, holder in stretches:
+            if holder >= 0:
+                claims[holder].rivals.append((origin, passage))
+            elif (part := passage.part(start, end)) and _stands(part, words, min_words, earned):
+                claimant[start:end] = len(claims)
+                claims.append(Claim(origin, part))
+    return sorted(claims, key=lambda claim: claim.passage.start)
+
+
+def _rank(found: Found) -> tuple[bool, float, str, int, int]:
+    origin, passage = found
+    strength = passage.strength * (1 if origin.peer else _SOURCE_PREFERENCE)
+    return not origin.template, -strength, origin.name, passage.start, passage.source_start
+
+
+def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
+    """Cut [start, end) where the claimant changes."""
+    own = claimant[start:end]
+    cuts = [0, *(at + 1 for at in (own[1:] != own[:-1]).nonzero()[0].tolist()), len(own)]
+    return [(start + a, start + b, int(own[a])) for a, b in pairwise(cuts)]
+
+
+def _stands(part: Passage, words: Words, min_words: int, earned: bool) -> bool:
+    """Whether what others left of a passage is still worth reporting."""
+    matched = int(np.count_nonzero(part.links["end"]))
+    if np.count_nonzero(part.links["certain"]) >= _MIN_REMNANT or (
+        earned and matched >= _MIN_REMNANT
+    ):
+        return True
+    return 3 * matched >= len(part.links) and count_words(words[part.start : part.end]) >= min_words

@@ -1,0 +1,137 @@
+"""Gathering what a check compares: each text once, under a name of its own, in a fixed order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from dejatext.detect.passage import Origin
+from dejatext.detect.result import Settings, Source
+from dejatext.errors import InputError
+from dejatext.fingerprint.segment import Segment, build_segments
+from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import Runner
+from dejatext.text.document import Document
+from dejatext.text.rarity import read_words
+from dejatext.text.tokens import Words, count_words
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    documents: list[tuple[int, Document]]
+    """Those to be checked, each after the number of its submission."""
+    segments: list[Segment]
+    origins: list[Origin]
+    """One for each entry of the segments."""
+    templates: list[tuple[Origin, Words]]
+    sources: tuple[Source, ...]
+
+    @property
+    def template_sources(self) -> tuple[Source, ...]:
+        return tuple(describe(o.name, o.about, count_words(words)) for o, words in self.templates)
+
+
+def describe(name: str, about: Document, words: int) -> Source:
+    details = about.status, about.reason, about.encoding, words
+    return Source(name, *details, unread_pages=about.unread_pages, metadata=about.metadata)
+
+
+def gather(
+    documents: Iterable[Document],
+    sources: Iterable[Document],
+    templates: Iterable[Document],
+    settings: Settings,
+    runner: Runner,
+    progress: Progress,
+) -> Collection:
+    """A template is neither checked nor searched, even if it lies among the documents.
+
+    A document that is among the sources too keeps its name, and is not its own source.
+    """
+    names: set[str] = set()
+    progress.start("Reading documents")
+    seen: set[str] = set()
+    supplied = _named(_once(templates, seen, progress), names)
+    # Without its template, a whole class would seem to have copied from each other.
+    if unread := next((each for each in supplied if not each.status.has_text), None):
+        raise InputError(f"The template could not be read: {unread.reason}")
+    checked = _named(_once(documents, set(seen), progress), names)
+    numbers: dict[tuple[bool, str], int] = {}
+    owned = [
+        (numbers.setdefault((bool(d.submission), d.submission or d.name), len(numbers)), d)
+        for d in checked
+    ]
+    by_origin = {d.origin: (owner, d.name) for owner, d in owned if d.origin}
+
+    progress.start("Reading sources")
+    sources = _once(sources, seen if settings.sources_only else seen | by_origin.keys(), progress)
+    segments = build_segments(sources, settings.min_words, runner)
+    entries = [entry for segment in segments for entry in segment.entries]
+    fresh = _distinct([e.about for e in entries if e.about.origin not in by_origin], names)
+    origins = []
+    for number, entry in enumerate(entries, len(numbers)):
+        owner, name = by_origin.get(entry.about.origin) or (number, next(fresh))
+        origins.append(Origin(name, entry.text, entry.about, owner))
+    listed = [describe(o.name, o.about, e.words) for o, e in zip(origins, entries, strict=True)]
+
+    if not settings.sources_only and len(numbers) > 1:
+        peers = build_segments(checked, settings.min_words, runner)
+        owner_of = {document.name: owner for owner, document in owned}
+        origins += [
+            Origin(entry.about.name, entry.text, entry.about, owner_of[entry.about.name], peer=True)
+            for segment in peers
+            for entry in segment.entries
+        ]
+        segments += peers
+    _refuse_nothing(owned, origins, settings)
+    return Collection(
+        owned,
+        segments,
+        origins,
+        [(Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied],
+        tuple(sorted(listed, key=lambda source: source.name)),
+    )
+
+
+def _once(documents: Iterable[Document], seen: set[str], progress: Progress) -> Iterator[Document]:
+    """Pass over a file or row that was reached before, by whatever path."""
+    for document in documents:
+        progress.advance()
+        if not document.origin or document.origin not in seen:
+            seen.add(document.origin)
+            yield document
+
+
+def _named(documents: Iterable[Document], taken: set[str]) -> list[Document]:
+    ordered = sorted(documents, key=lambda document: (document.name, document.origin))
+    names = _distinct(ordered, taken)
+    return [replace(document, name=name) for document, name in zip(ordered, names, strict=True)]
+
+
+def _distinct(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:
+    """Their names, with a number after each that is taken."""
+    own = {document.name for document in documents}
+    numbers: dict[str, Iterator[int]] = {}
+    for document in documents:
+        name = document.name
+        while name in taken or (name != document.name and name in own):
+            name = f"{document.name} ({next(numbers.setdefault(document.name, count(2)))})"
+        taken.add(name)
+        yield name
+
+
+def _refuse_nothing(
+    owned: list[tuple[int, Document]], origins: list[Origin], settings: Settings
+) -> None:
+    checked = [document for _, document in owned]
+    owners = {owner for owner, document in owned if document.status.has_text}
+    if not owners:
+        raise InputError(f"No document could be read.{_first_failure(checked)}")
+    others = {origin.owner for origin in origins if origin.about.status.has_text}
+    if not others or len(owners | others) == 1:
+        remedy = "sources" if settings.sources_only else "a second submission or some sources"
+        failure = _first_failure([origin.about for origin in origins] + checked)
+        raise InputError(f"There is nothing to compare with: name {remedy} (--against).{failure}")
+
+
+def _first_failure(documents: Iterable[Document]) -> str:
+    return next((f" {d.reason}" for d in documents if not d.status.has_text), "")

@@ -1,0 +1,1 @@
+"""Review: how the writer presented each passage, and who else holds it."""

@@ -1,0 +1,119 @@
+"""Giving each match its group. A passage is split wherever its group changes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.claims import Claim
+from dejatext.detect.matches import make_matches
+from dejatext.detect.passage import Passage
+from dejatext.detect.result import Group, Match
+from dejatext.detect.review.bibliography import find_bibliography
+from dejatext.detect.review.boilerplate import is_boilerplate
+from dejatext.detect.review.holders import Holders
+from dejatext.detect.review.marks import Marks
+from dejatext.text.document import Document, Span
+from dejatext.text.tokens import SENTENCE, WHOLE, Words
+
+# A word's label is the place of its group here, plus `_WIDELY_SHARED` if that applies.
+_GROUPS = (
+    Group.UNMARKED,
+    Group.QUOTED,
+    Group.CITED,
+    Group.QUOTED_AND_CITED,
+    Group.BIBLIOGRAPHY,
+    Group.TEMPLATE,
+)
+_WIDELY_SHARED = 8
+_MIN_PART = 4  # matched words; fewer say nothing about how a passage was presented
+
+
+def review(
+    document: Document,
+    words: Words,
+    claims: Sequence[Claim],
+    holders: Holders,
+    ignore_shared_by: int | None = None,
+) -> tuple[tuple[Match, ...], int]:
+    """The matches, and the number of words in the bibliography that lie in none of them."""
+    if not claims:
+        return (), 0
+    marks = Marks(document, words)
+    listed = np.zeros(len(words), np.bool_)
+    for span in find_bibliography(document, [claim.passage.span(words) for claim in claims]):
+        listed[marks.words_in(span)] = True
+
+    parts: list[tuple[Claim, int, int]] = []
+    for number, claim in enumerate(claims):
+        passage = claim.passage
+        if claim.origin.template:
+            labels = np.full(len(passage.links), _GROUPS.index(Group.TEMPLATE))
+        else:
+            quoted, cited = marks.of(claim.origin, passage)
+            labels = quoted + 2 * cited
+            labels[listed[passage.start : passage.end]] = _GROUPS.index(Group.BIBLIOGRAPHY)
+            if ignore_shared_by:
+                labels += _WIDELY_SHARED * (_sharers(passage, words, holders) >= ignore_shared_by)
+        for part, label in _split(passage, labels):
+            parts.append((replace(claim, passage=part), number, label))
+            listed[part.start : part.end] = False
+
+    matches = []
+    made = make_matches(document, words, (claim for claim, _, _ in parts))
+    for match, (_, number, label) in zip(made, parts, strict=True):
+        group = _GROUPS[label % _WIDELY_SHARED]
+        if group is not Group.TEMPLATE and is_boilerplate(match, holders):
+            group = Group.BOILERPLATE
+        known = {match.source, *(other.source for other in match.also)}
+        unaligned = [h for h in holders.of(match.span) if not (h.aligned or h.origin.name in known)]
+        reviewed = replace(
+            match,
+            group=group,
+            passage=number,
+            also_count=match.also_count + len(unaligned),
+            shared_by=holders.count_submissions(match.span),
+            ignored=label >= _WIDELY_SHARED,
+        )
+        matches.append(reviewed)
+    return tuple(matches), int(words["size"][listed].sum()) // WHOLE
+
+
+def _sharers(passage: Passage, words: Words, holders: Holders) -> NDArray[np.int64]:
+    """For each word, how many submissions hold its sentence."""
+    own = words[passage.start : passage.end]
+    cuts = [0, *(np.flatnonzero(own["opens"][1:] >= SENTENCE) + 1).tolist(), len(own)]
+    spans = (Span(int(own["start"][a]), int(own["end"][b - 1])) for a, b in pairwise(cuts))
+    return np.repeat([holders.count_submissions(span) for span in spans], np.diff(cuts))
+
+
+def _split(passage: Passage, labels: NDArray[np.int64]) -> Iterator[tuple[Passage, int]]:
+    """Cut where the label changes. Scraps join a neighbour if verbatim, and are dropped if not."""
+    cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
+    matched = passage.links["end"] > 0
+    parts = [[a, b, int(labels[a])] for a, b in pairwise(cuts) if matched[a:b].sum() >= _MIN_PART]
+    if len(cuts) == 2 or not parts:
+        yield passage, int(np.bincount(labels[matched], minlength=1).argmax())
+        return
+    joined = parts[:1]
+    for part in parts[1:]:
+        if part[2] == joined[-1][2]:
+            joined[-1][1] = part[1]
+        else:
+            joined.append(part)
+
+    floor = 0
+    for number, (start, end, label) in enumerate(joined):
+        ceiling = joined[number + 1][0] if number + 1 < len(joined) else len(labels)
+        while start > floor and passage.links["certain"][start - 1]:
+            start -= 1
+        while end < ceiling and passage.links["certain"][end]:
+            end += 1
+        floor = end
+        # At a cut, unmatched words are the writer's own, such as a citation or a lead-in.
+        first, *_, last = (np.flatnonzero(matched[start:end]) + start).tolist()
+        start, end = first if start else 0, last + 1 if end < len(labels) else end
+        if part_passage := passage.part(passage.start + start, passage.start + end):
+            yield part_passage, label

@@ -1,0 +1,42 @@
+"""Tricks played with characters. The tokeniser sees through them; this flags them."""
+
+import re
+
+from dejatext.text.document import Flag
+
+_MIN_WORDS = 3  # one or two are a slip of the keyboard
+
+_FOREIGN = "аеорсухіјѕԁԛԝһӏАВЕКМНОРСТХУІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧօսոհզ"  # they pass for Latin letters
+_LATIN = "aeopcxyABEKMHOPCTX"  # they pass for Cyrillic ones
+_ANY_FOREIGN = re.compile("[\u0370-\u058f]")
+_MIXED = re.compile(
+    "(?<![^\\W\\d_])(?=[^\\W\\d_]*?(?:[a-zA-Z][\u0370-\u058f]|[\u0370-\u058f][a-zA-Z]))[^\\W\\d_]{3,40}"
+)
+_POSING_AS_LATIN = re.compile(f"[a-zA-ZÀ-ž{_FOREIGN}]+")
+_POSING_AS_CYRILLIC = re.compile(f"[\u0400-\u04ff{_LATIN}]+")
+# Persian, Indic scripts, Thai and emoji need these characters; these alphabets do not.
+_SPLIT_WORD = re.compile(
+    "[\u200b-\u200f\u2060-\u2064\u180e\u034f\ufeff\U000e0000-\U000e007f]"
+    "(?<=[a-zA-ZÀ-žЀ-ӿα-ω\u4e00-\u9fff].)(?=[\u200b-\u200f\u2060-\u2064\ufeff]{0,9}[a-zA-ZÀ-žЀ-ӿα-ω\u4e00-\u9fff])"
+)
+
+
+def find_disguises(text: str) -> tuple[Flag, ...]:
+    """Flags for zero-width characters inside words, and for words that mix alphabets to deceive.
+
+    Russian prose, and terms such as "TNFα", raise none.
+    """
+    if text.isascii():
+        return ()
+    flags = []
+    if len(_SPLIT_WORD.findall(text)) >= _MIN_WORDS:
+        flags.append(Flag.HIDDEN_TEXT)
+    if _ANY_FOREIGN.search(text):
+        mixed = list(_MIXED.finditer(text))
+        latin = {word[0] for word in mixed if _POSING_AS_LATIN.fullmatch(word[0])}
+        # Whoever types in two alphabets slips now and then, so only a thick patch counts.
+        places = [word.start() for word in mixed if _POSING_AS_CYRILLIC.fullmatch(word[0])]
+        patch = any(last - first < 400 for first, last in zip(places, places[5:], strict=False))
+        if len(latin) >= _MIN_WORDS or patch:
+            flags.append(Flag.LOOK_ALIKE_LETTERS)
+    return tuple(flags)
