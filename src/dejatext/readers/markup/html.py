@@ -74,6 +74,7 @@ class HtmlWalk:
         self._quotations = self._in_text = 0
         self._last = ""  # the last visible character of the line
         self._after_break = False
+        self._hidden_gap = ""  # between hidden blocks, which leave none in the visible text
         self._in_word = False  # letters are hidden right after `_last`, which is one too
 
     def add(
@@ -90,11 +91,12 @@ class HtmlWalk:
                 continue
             if node.tag == "style":
                 rules += parse_sheet(node.text())
-                self._unread_styles |= "@import" in node.text()
+                imports = re.findall(r"@import[^;]*", node.text())
+                self._unread_styles |= any("font" not in each for each in imports)
             else:
-                linked = linked_sheet(node.attrs.sget("href"))
+                linked = linked_sheet(href := node.attrs.sget("href"))
                 rules += linked or ()
-                self._unread_styles |= linked is None
+                self._unread_styles |= linked is None and "font" not in href
         self._cascade = Cascade(page, rules)
         self._labels = page_labels or {}
         self._has_main = page.css_first("main, article, [role=main]") is not None
@@ -146,6 +148,8 @@ class HtmlWalk:
                 elif text := child.text_content:
                     self._text(text, look)
             self._in_text -= own
+            if look.removed and _edge(tag, style):
+                self._hidden_gap = " "
             if part is Part.CITATION and not look.reason:
                 self._builder.mark_note()
 
@@ -192,7 +196,6 @@ class HtmlWalk:
 
     @contextmanager
     def _note(self) -> Iterator[None]:
-        self._body.space()
         self._builder = self._body.note()
         yield
         self._builder = self._body
@@ -220,7 +223,7 @@ class HtmlWalk:
         if self._in_word and text[0].islower():
             # No ordinary page hides text in the middle of a word.
             self._builder.flag_hidden()
-        self._in_word = False
+        self._in_word, self._hidden_gap = False, " " if text.isspace() and self._hidden_gap else ""
         for number, line in enumerate(text.split("\n") if look.keeps_lines else [text]):
             if number:
                 self._break_line()
@@ -236,7 +239,8 @@ class HtmlWalk:
             return
         only_marks = not text.strip().strip(QUOTATION_MARKS)
         innocent = look.innocent and not only_marks
-        self._builder.hide(re.sub(r"\s+", " ", text), look.reason, gap=look.gap, innocent=innocent)
+        spelled, self._hidden_gap = re.sub(r"\s+", " ", self._hidden_gap + text), ""
+        self._builder.hide(spelled, look.reason, gap=look.gap, innocent=innocent)
         self._in_word |= _is_cased(self._last) and text.isalnum()
 
 

@@ -16,7 +16,7 @@ Colour = tuple[float, ...]
 """Red, green, blue and opacity, each from 0 to 1."""
 
 _USUAL_SIZE = 16.0
-_TINY = 3.0  # pixels
+_TINY = 4.0  # pixels
 _FAR = 999.0  # pixels
 _FAINT = 0.06  # of the range of a colour channel, or of opacity
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78}
@@ -27,6 +27,7 @@ _FOR_SCREEN_READERS = re.compile(
 )
 # Sites set these aside for screen readers where a picture or the layout says the same.
 _LABELS = {"a", "button", "caption", "h1", "h2", "h3", "hgroup", "label", "legend"}
+_PICTURED_PAGES = re.compile("titlepage|colophon|imprint|cover")
 _PRESENTATIONAL = frozenset(("hidden", "bgcolor", "background", "color", "text", "size"))
 
 
@@ -64,6 +65,8 @@ def look_of(
     named = "class" in attributes or "id" in attributes
     if unread_styles and (named or tag == "body") and (parent.backdrop or parent.size < _TINY):
         parent = _judge(replace(parent, backdrop=None, size=_USUAL_SIZE))
+    if _PICTURED_PAGES.search(attributes.get("epub:type") or ""):
+        parent = replace(parent, excused=True)
     if not _PRESENTATIONAL.isdisjoint(attributes):
         style = _presentation(tag, attributes) | style
     if tag in ("pre", "listing", "xmp", "plaintext", "textarea"):

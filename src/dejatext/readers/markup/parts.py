@@ -6,23 +6,20 @@ from enum import Enum, auto
 
 from selectolax.lexbor import LexborNode
 
+from dejatext.readers.markup.walking import words
 
-def _words(listing: str) -> frozenset[str]:
-    return frozenset(listing.split())
-
-
-BLOCKS = _words(
+BLOCKS = words(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend listing main menu "
     "nav ol p plaintext pre section summary table textarea ul xmp"
 )
-LINES = _words("li option text tr")
-BOXES = _words("button select td th")
-NEVER_SHOWN = _words(
+LINES = words("li option text tr")
+BOXES = words("button select td th")
+NEVER_SHOWN = words(
     "annotation annotation-xml audio datalist desc head iframe metadata noembed noframes rp "
     "script style template title video"
 )
-INLINE = _words(
+INLINE = words(
     "a abbr acronym b bdi bdo big br cite code col colgroup data del dfn em font html i img input "
     "ins kbd label link mark math meta nobr noscript picture q rt ruby s samp small source span "
     "strike strong sub sup svg tbody tfoot thead time tt u var wbr"
@@ -89,7 +86,7 @@ def part_of(node: LexborNode, tag: str, attributes: Mapping[str, str | None]) ->
         return Part.NOTE
     part = next((_BY_NAME[name] for name in names if name in _BY_NAME), by_tag)
     if part is Part.BACKLINK:
-        return part if len(short_text(node) or "?" * _SENTENCE) < 60 else None
+        return part if 0 < len(short_text(node)) < 40 else None
     if (tag == "a" or "noteref" in names) and _LABEL.fullmatch(short_text(node)):
         target = attributes.get("href") or ""
         if _TO_MARK.search(target):
@@ -99,7 +96,9 @@ def part_of(node: LexborNode, tag: str, attributes: Mapping[str, str | None]) ->
             return Part.NOTE_MARK
     if "noteref" in names:
         return Part.CITATION
-    if part in (Part.NOTE, Part.BLOCK_QUOTE, Part.BIBLIOGRAPHY) and not is_block:
+    if part is Part.NOTE and not is_block and not _is_declared(attributes):
+        return None
+    if part in (Part.BLOCK_QUOTE, Part.BIBLIOGRAPHY) and not is_block:
         return None
     return None if part is Part.CITATION and (is_block or tag == "cite") else part
 
@@ -116,6 +115,11 @@ def short_text(node: LexborNode) -> str:
 
 def is_page_number(text: str) -> bool:
     return len(text) < 16 and len(text.split()) < 3
+
+
+def _is_declared(attributes: Mapping[str, str | None]) -> bool:
+    """Unlike a role, the class `footnote` is as often given to the mark as to the note."""
+    return "role" in attributes or "epub:type" in attributes
 
 
 def _is_raised(link: LexborNode) -> bool:

@@ -14,6 +14,10 @@ NESTED_MARKS = (("“", "”"), ("‘", "’"))
 """Those that stand for a quotation that only the markup shows, outer and inner."""
 
 
+def words(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())
+
+
 def descend(steps: Steps) -> None:
     """Run a walk and all that it yields, to a depth that only memory limits."""
     stack = [steps]
@@ -38,6 +42,6 @@ def decode(data: bytes, options: ReadOptions) -> tuple[str, str]:
 
     The guess follows a byte order mark or a declaration, unless the bytes contradict it.
     """
-    encoding = options.encoding or detect_encoding(data)
+    encoding = detect_encoding(data, options.encoding)
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
