@@ -1,0 +1,26 @@
+"""Whole files that a DOCX takes in as part of its text (`altChunk`), as report generators do."""
+
+import email
+import email.policy
+
+from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.markup.html import read_html
+from dejatext.readers.office.rtf import read_rtf
+from dejatext.readers.options import ReadOptions
+from dejatext.text.document import Document
+
+
+def read_chunk(name: str, data: bytes) -> Document:
+    """Read RTF, plain text, a web archive or HTML."""
+    if not data.strip():
+        return Document("")
+    if data.lstrip().startswith(b"{\\rtf"):
+        return read_rtf(data, ReadOptions())
+    if name.lower().endswith(".txt"):
+        return Document(data.decode(detect_encoding(data), "replace").strip("\ufeff\r\n"))
+    if name.lower().endswith((".mht", ".mhtml")) or data[:13].lower() == b"mime-version:":
+        archive = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+        page = archive.get_body(("html",))
+        if page is not None and isinstance(content := page.get_payload(decode=True), bytes):
+            return read_html(content, ReadOptions(encoding=page.get_content_charset()))
+    return read_html(data, ReadOptions())
