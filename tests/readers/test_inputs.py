@@ -82,7 +82,11 @@ def test_documents_pass_through():
 
 
 def test_odd_file_names_stay_distinct_and_reasons_stay_on_one_line():
-    write(os.fsdecode(b"caf\xe8.txt"), os.fsdecode(b"caf\xe9.txt"), "two\nlines.pdf")
+    write(
+        os.fsdecode(b"caf\xe8.txt"),
+        os.fsdecode(b"caf\xe9.txt"),
+    )
+    Path("two\nlines.txt").touch()
     first, second, third = read(".")
     assert (first.name, second.name) == (r"caf\xe8.txt", r"caf\xe9.txt")
-    assert third.reason.startswith(r"two\nlines.pdf is a PDF")
+    assert third.reason.startswith(r"two\nlines.txt is empty")

@@ -31,6 +31,10 @@ def read_rows(tmp_path, monkeypatch):
         ("windows.ndjson", ROWS.encode("cp1252")),
         ("rows.Jsonl.GZ", gzip.compress(ROWS.encode())),
         ("unpacked.jsonl.gz", ROWS.encode()),
+        ("rows.txt", ROWS.encode()),
+        ("keys.jsonl", ROWS.replace('"id"', '"ID"').replace('"text"', '"Text"').encode()),
+        ("array.json", ("[\n" + ROWS.replace("\n\n", ",\n") + "\n]").encode()),
+        ("indented.jsonl", ROWS.replace("{", "{\n  ").encode()),
         ("joined.jsonl", ROWS.replace("\n\n", "\n\ufeff").encode("utf-8-sig")),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -108,9 +112,10 @@ def test_an_oversized_row_is_passed_over(read_rows, monkeypatch):
         (b"\n\n", "empty"),
         (random.Random(3).randbytes(5000), "unreadable"),
         (b"\x1f\x8b not gzip", "unreadable"),
-        (json.dumps([{"text": "One."}], indent=2), "unreadable"),
+        (json.dumps([{"text": "One."}], indent=2)[:-4], "unreadable"),
+        ('{"body": "One."}\n{"body": "Two."}', "unreadable"),
     ],
-    ids=["blank", "binary", "false gzip", "array"],
+    ids=["blank", "binary", "false gzip", "cut array", "no text"],
 )
 def test_a_file_without_rows_is_listed_once(read_rows, data, status):
     assert [(row.name, row.status) for row in read_rows(data)] == [("rows.jsonl", status)]

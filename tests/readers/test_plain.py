@@ -1,20 +1,17 @@
-import io
-import random
-import zipfile
-
 import pytest
 
 from dejatext import Status
-from dejatext.readers import read
+from dejatext.errors import InputError
+from dejatext.readers import ReadOptions, read
 
 SPANISH = "El niño leyó en voz alta, y la canción sonó después en el jardín."
 
 
 @pytest.fixture
 def read_bytes(tmp_path):
-    def read_one(data, name="essay.txt"):
+    def read_one(data, name="essay.txt", **options):
         (tmp_path / name).write_bytes(data)
-        [document] = read(tmp_path / name)
+        [document] = read(tmp_path / name, ReadOptions(**options))
         return document
 
     return read_one
@@ -66,32 +63,23 @@ def test_empty(read_bytes, data):
     assert document.reason.startswith(document.name)
 
 
-def zipped():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("essay.txt", SPANISH * 100)
-    return buffer.getvalue()
+@pytest.mark.parametrize("text", ["Stray\0 zeros in a\0 short text.", "Padded out.\0\0\0\0\0\0\0"])
+def test_stray_zeros_do_not_make_a_text_binary(read_bytes, text):
+    assert read_bytes(text.encode()).text == text
 
 
-@pytest.mark.parametrize(
-    ("name", "data", "cause"),
-    [
-        ("noise.txt", random.Random(1).randbytes(4000), "binary"),
-        ("zeros.txt", bytes(4000), "binary"),
-        ("zip.txt", zipped(), "zip"),
-        ("pdf.txt", b"%PDF-1.4\n1 0 obj <</Type /Catalog>>", "pdf"),
-        ("essay.PDF", b"cut", "pdf"),
-        ("rtf.txt", rb"{\rtf1\ansi Some words.}", "rtf"),
-        ("page", b"<!DOCTYPE html><p>Some words.", "web page"),
-        ("rows.txt", b'{"id": 1, "text": "Some words."}', ".jsonl"),
-        ("rows.csv", b"id,text\n1,Some words.", "table"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_other_formats_never_pass_for_text(read_bytes, name, data, cause):
-    document = read_bytes(data, name)
-    assert (document.status, document.text) == (Status.UNREADABLE, "")
-    assert cause in document.reason.removeprefix(document.name).lower()
+def test_an_encoding_can_be_named(read_bytes):
+    assert read_bytes("Мир".encode("koi8-r"), encoding="KOI8-R").text == "Мир"
+    assert read_bytes("Мир".encode("utf-16"), encoding="koi8-r").text == "Мир"
+    wrong = read_bytes(SPANISH.encode("cp1252"), encoding="utf-8")
+    assert wrong.status == Status.UNREADABLE
+    assert "not valid utf-8" in wrong.reason
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64", ""])
+def test_an_unknown_encoding_is_refused_at_the_call(encoding):
+    with pytest.raises(InputError, match="There is no encoding"):
+        read([], ReadOptions(encoding=encoding))
 
 
 def test_too_large(tmp_path):

@@ -15,7 +15,18 @@ from dejatext.cli.console import (
     write_output,
     write_stdout,
 )
-from dejatext.cli.options import JsonFile, MinWords, PanFolder, WordsOnly, Workers
+from dejatext.cli.options import (
+    Encoding,
+    IdColumn,
+    JsonFile,
+    MinWords,
+    Ocr,
+    OcrLanguage,
+    PanFolder,
+    TextColumn,
+    WordsOnly,
+    Workers,
+)
 from dejatext.cli.outputs import vet_outputs
 from dejatext.detect.result import DEFAULT_MIN_WORDS, Result
 from dejatext.errors import InputError
@@ -29,12 +40,34 @@ def check(
     # readable=False: one file without read permission must not stop the run.
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH", readable=False, help="The documents: files or folders."),
+        typer.Argument(
+            metavar="PATH", readable=False, help="The documents: files, folders or archives."
+        ),
     ],
     against: Annotated[
         list[Path] | None,
+        typer.Option(metavar="PATH", readable=False, help="Sources to search; repeatable."),
+    ] = None,
+    template: Annotated[
+        list[Path] | None,
         typer.Option(
-            metavar="PATH", readable=False, help="A file or folder of sources; repeatable."
+            metavar="PATH",
+            readable=False,
+            help="Text that was handed out, and is set aside; repeatable.",
+        ),
+    ] = None,
+    ignore_shared_by: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=2, help="Set aside passages that N or more submissions share."
+        ),
+    ] = None,
+    group_by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LEVEL|COLUMN",
+            help="The folder level, from 1, or the column that says whose work a document is; "
+            "0 for no grouping.  [default: recognise Moodle and Canvas exports]",
         ),
     ] = None,
     sources_only: Annotated[
@@ -42,6 +75,11 @@ def check(
     ] = False,
     words_only: WordsOnly = False,
     min_words: MinWords = DEFAULT_MIN_WORDS,
+    encoding: Encoding = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    ocr: Ocr = False,
+    ocr_language: OcrLanguage = "eng",
     workers: Workers = None,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write the HTML report.")
@@ -57,26 +95,37 @@ def check(
 ) -> None:
     """Find passages that documents share with one another and with sources.
 
-    With no output named, it writes dejatext-report.html. It reads plain text and JSON Lines.
+    With no output named, it writes dejatext-report.html. It reads PDF, Word, OpenDocument,
+    RTF, PowerPoint, EPUB, HTML, Markdown, LaTeX, TEI and plain text; one document a row from JSON
+    Lines, CSV, spreadsheets and Parquet; and zip and tar archives of these.
 
     \b
     Examples:
       dejatext check essays/
-      dejatext check thesis.txt --against library/ -o thesis.html
+      dejatext check export.zip --template task.pdf
+      dejatext check thesis.pdf --against library/ -o thesis.html
       dejatext check answers.jsonl --against library/ --sources-only --json -
     """
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise InputError(f"--fail-above takes a share from 0 to 1, like 0.2, not {fail_above:g}.")
-    against = against or []
+    against, template = against or [], template or []
     if not (output or json or pan):
         output = DEFAULT_REPORT
     files = [file for file in (output, json) if file]
-    vet_outputs(files, pan, [*paths, *against])
+    vet_outputs(files, pan, [*paths, *against, *template])
 
     with show_progress() as progress:
         result = dejatext.check(
             paths,
             against,
+            template=template,
+            ignore_shared_by=ignore_shared_by,
+            group_by=_level_or_column(group_by),
+            encoding=encoding,
+            text_column=text_column,
+            id_column=id_column,
+            ocr=ocr,
+            ocr_language=ocr_language,
             sources_only=sources_only,
             words_only=words_only,
             min_words=min_words,
@@ -92,6 +141,10 @@ def check(
     _write_outputs(result, output, json, pan)
     if fail_above is not None:
         _apply_limit(result, fail_above)
+
+
+def _level_or_column(group_by: str | None) -> int | str | None:
+    return int(group_by) if group_by and group_by.removeprefix("-").isdecimal() else group_by
 
 
 def _write_outputs(result: Result, html: Path | None, json: Path | None, pan: Path | None) -> None:

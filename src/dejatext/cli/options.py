@@ -29,3 +29,20 @@ PanFolder = Annotated[
     Path | None,
     typer.Option("--pan", metavar="DIR", help="Write the detections there as PAN XML."),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Read text in this encoding; do not guess."),
+]
+TextColumn = Annotated[
+    str | None,
+    typer.Option("--text-column", metavar="NAME", help="The column of texts.  [default: text]"),
+]
+IdColumn = Annotated[
+    str | None,
+    typer.Option("--id-column", metavar="NAME", help="The column of names.  [default: id]"),
+]
+Ocr = Annotated[bool, typer.Option("--ocr", help="Read scanned PDF pages with Tesseract.")]
+OcrLanguage = Annotated[
+    str,
+    typer.Option("--ocr-language", metavar="CODE", help="Tesseract's language, such as deu+eng."),
+]

@@ -40,7 +40,9 @@ def _real(path: Path) -> str:
 
 
 def _files_in(inputs: Sequence[Path]) -> Iterator[Path]:
-    return (file for path in inputs for file, _ in walk(path))
+    for path in inputs:
+        yield from (file for file, _ in walk(path))
+        yield from filter(os.path.isfile, path.parents)  # The archive that a path leads into.
 
 
 def _try_folder(folder: Path, output: Path) -> None:

@@ -2,14 +2,21 @@
 
 import codecs
 
-from dejatext.readers.outcome import NotReadError
+from dejatext.readers.unsupported import refuse_binary
 
 # Plain ASCII can pass for these two, and nobody saves prose in them.
 _NEVER = ("utf-7", "hz")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def detect_encoding(data: bytes) -> str:
-    """The name of the codec for `data`. A byte order mark may survive decoding."""
+def detect_encoding(data: bytes, given: str | None = None) -> str:
+    """The name of the codec for `data`. A byte order mark may survive decoding.
+
+    A `given` encoding replaces the guess, but not what a byte order mark says.
+    """
+    if given and not data.startswith(_MARKS):
+        return codecs.lookup(given).name
+
     import chardet
 
     guess = chardet.detect(
@@ -21,10 +28,17 @@ def detect_encoding(data: bytes) -> str:
         no_match_encoding=None,
     )
     if guess["encoding"] is None:
-        kind = guess["mime_type"]
-        detail = "" if kind == "application/octet-stream" else f" ({kind})"
-        raise NotReadError(f"holds binary data{detail}, not plain text.")
+        if _is_littered_text(data):
+            return "utf-8"
+        raise refuse_binary(guess["mime_type"])
     encoding = codecs.lookup(guess["encoding"]).name
     # chardet names Windows-1252 as the superset of ASCII, but UTF-8 is the likelier one.
     is_ascii = encoding == "cp1252" and data.isascii()
     return "utf-8" if is_ascii or encoding == "utf-8-sig" else encoding
+
+
+def _is_littered_text(data: bytes) -> bool:
+    """chardet gives up at 1% of control characters, but binary data is not UTF-8 with spaces."""
+    data = data.rstrip(b"\0")
+    spaced = data.count(b" ") + data.count(b"\n") > data.count(b"\0")
+    return spaced and data.decode("utf-8", "ignore").encode() == data

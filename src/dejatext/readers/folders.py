@@ -40,18 +40,24 @@ def walk(path: Path) -> Iterator[tuple[Path, OSError | None]]:
             yield path, error
 
 
-def _is_wanted(path: Path) -> bool:
-    name = path.name.lower()
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is what a system or an editor leaves behind."""
     # Word keeps a lock file, named ~$..., beside each open document.
-    return not (name.startswith((".", "~$")) or name in _LITTER or _is_own_output(path))
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
 
 
-def _is_own_output(path: Path) -> bool:
-    opening = _OWN_OUTPUTS.get(path.suffix.lower())
-    try:
-        if opening is None or not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return bool(opening.search(file.read(1000)))
-    except OSError:
+def is_own_output(suffix: str, head: bytes) -> bool:
+    opening = _OWN_OUTPUTS.get(suffix)
+    return bool(opening and opening.search(head, 0, 1000))
+
+
+def _is_wanted(path: Path) -> bool:
+    if is_litter(path.name):
         return False
+    try:
+        if path.suffix.lower() not in _OWN_OUTPUTS or not path.is_file():
+            return True
+        with path.open("rb") as file:
+            return not is_own_output(path.suffix.lower(), file.read(1000))
+    except OSError:
+        return True

@@ -1,52 +1,78 @@
-"""From what a caller names to the reader for each file."""
+"""From what a caller names to a stream of documents."""
 
 import os
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from dejatext.errors import InputError
-from dejatext.readers import jsonl
+from dejatext.readers.contents import Item, Opener
+from dejatext.readers.files import Budget, File, Place
 from dejatext.readers.folders import walk
 from dejatext.readers.names import escape_surrogates, name_path, one_line
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open, vet
-from dejatext.readers.plain import read_plain
+from dejatext.readers.rows import spell
+from dejatext.readers.submissions import Submissions, confirm_grouping
+from dejatext.tasks.isolated import run_ahead
+from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document, Status
 
 Input = str | os.PathLike[str] | Document
-"""A file, a folder, or a text in memory. A `str` is always a path."""
+"""A file, a folder, an archive or a path into one, or a text in memory. A `str` is a path."""
+
+_DEFAULTS = ReadOptions()
 
 
 def read(
-    inputs: Input | Iterable[Input],
-    options: ReadOptions = ReadOptions(),  # noqa: B008
-    workers: int | None = None,
+    inputs: Input | Iterable[Input], options: ReadOptions = _DEFAULTS, workers: int | None = None
 ) -> Iterator[Document]:
     """Stream the documents in `inputs`, in the order given.
 
-    A path that does not exist raises `InputError` at the call. Whatever else cannot be read
+    Formatted files are parsed by `workers` processes, which set to work before this returns.
+
+    `InputError` is raised at the call for a path that does not exist or an option that cannot be
+    followed, and at the end if `options.group_by` grouped nothing. Whatever else cannot be read
     is yielded as a document with its status and reason.
     """
     if isinstance(inputs, str | bytes | os.PathLike | Document):
         inputs = [inputs]
     found = [each if isinstance(each, Document) else _find(each) for each in inputs]
-    return (document for each in found for document in _read_input(each))
+    options.validate()
+    opener = Opener(options, Submissions(options.group_by))
+    opener.submissions.learn(each.name for each in found if isinstance(each, Path))
+    items = chain.from_iterable(_read_input(each, opener) for each in found)
+    documents = chain.from_iterable(run_ahead(items, _size, Runner(workers).workers))
+    return confirm_grouping(documents, options.group_by) if options.group_by else documents
+
+
+def _size(documents: list[Document]) -> int:
+    return sum(len(document.text) for document in documents)
 
 
 def _find(given: str | os.PathLike[str]) -> Path:
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"Expected a path or a Document, not {type(given).__name__}.")
     spelled = os.fspath(given)
-    if os.path.lexists(spelled):
+    if os.path.lexists(spelled) or _archive_around(Path(spelled)):
         return Path(spelled)
     if isinstance(given, str) and _looks_like_prose(spelled):
         raise InputError(
             f'There is no file or folder "{one_line(spelled[:60])}". A string is always a path: '
             "to pass the text itself from Python, use Document(text)."
         )
-    raise InputError(f'There is no file or folder "{one_line(spelled)}".')
+    raise _missing(spelled)
+
+
+def _missing(spelled: str) -> InputError:
+    return InputError(f'There is no file or folder "{one_line(spelled)}".')
+
+
+def _archive_around(path: Path) -> Path | None:
+    """The file that a path such as `export.zip/essay.docx` leads into."""
+    return next(filter(os.path.isfile, path.parents), None)
 
 
 def _looks_like_prose(spelled: str) -> bool:
@@ -56,31 +82,59 @@ def _looks_like_prose(spelled: str) -> bool:
     return not has_suffix and "/" not in spelled and (" " in spelled or not spelled.isascii())
 
 
-def _read_input(given: Path | Document) -> Iterator[Document]:
+def _read_input(given: Path | Document, opener: Opener) -> Iterable[Item]:
     if isinstance(given, Document):
-        name = escape_surrogates(given.name)
-        yield vet(given if name == given.name else replace(given, name=name))
-        return
-    files = 0
-    for path, error in walk(given):
-        files += 1
-        yield from _read_file(path, error)
+        return [[_adopt(given, opener.options)]]
+    if not os.path.lexists(given) and (archive := _archive_around(given)):
+        return _read_member(archive, name_path(given), opener)
+    return _read_folder(given, opener)
+
+
+def _adopt(document: Document, options: ReadOptions) -> Document:
+    if (name := escape_surrogates(document.name)) != document.name:
+        document = replace(document, name=name)
+    if isinstance(options.group_by, str) and options.group_by in document.metadata:
+        document = replace(document, submission=spell(document.metadata[options.group_by]))
+    return vet(document)
+
+
+def _read_member(archive: Path, name: str, opener: Opener) -> Iterator[Item]:
+    """What has this name or is below it, or else why the way there could not be read."""
+    # Levels count from what was named, as they do on disk.
+    level = name_path(archive).count("/") - name.count("/")
+    found = False
+    for item in _read_file(archive, level, None, replace(opener, only=name)):
+        found = True
+        yield item
+    if not found:
+        raise _missing(name)
+
+
+def _read_folder(given: Path, opener: Opener) -> Iterator[Item]:
+    files = list(walk(given))
     if not files:
         nothing = NotReadError("is a folder with no files to read.", Status.EMPTY)
-        yield nothing.document(name_path(given), os.path.realpath(given))
+        yield [nothing.document(name_path(given), os.path.realpath(given))]
+    above = len(given.parts)
+    opener.submissions.learn("/".join(path.parts[above:]) for path, _ in files)
+    for path, error in files:
+        yield from _read_file(path, len(path.parts) - above, error, opener)
 
 
-def _read_file(path: Path, listing_error: OSError | None) -> Iterator[Document]:
-    name, origin = name_path(path), os.path.realpath(path)
-    reader = jsonl.read_jsonl if path.name.lower().endswith(jsonl.SUFFIXES) else read_plain
+def _read_file(path: Path, level: int, unlisted: OSError | None, opener: Opener) -> Iterator[Item]:
+    name = name_path(path)
+    place = Place(name, os.path.realpath(path), level, opener.submissions.label(name, level))
     try:
-        if listing_error:
-            raise listing_error
+        if unlisted:
+            raise unlisted
+        status = path.stat()
         # Opening a named pipe would wait for a writer for ever.
-        if not stat.S_ISREG(path.stat().st_mode):
+        if not stat.S_ISREG(status.st_mode):
             raise NotReadError("is a pipe, socket or device, not an ordinary file.")
-        yield from reader(path, name, origin)
+        with path.open("rb") as stream:
+            file = File(stream, status.st_size, Budget(status.st_size), path=path)
+            yield from opener.contents(file, place)
     except OSError as error:
-        yield cannot_open(error).document(name, origin)
+        yield [place.unread(cannot_open(error))]
     except NotReadError as error:
-        yield error.document(name, origin)
+        yield [place.unread(error)]

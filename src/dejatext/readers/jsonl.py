@@ -1,100 +1,120 @@
-"""JSON Lines, plain or gzipped: one document a row, from its `id` and `text`."""
+"""JSON Lines, and JSON arrays of objects: one document a row."""
 
-import gzip
 import json
 import re
-import zlib
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
-from dejatext.readers.encoding import detect_encoding
-from dejatext.readers.names import escape_surrogates
-from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large, vet
-from dejatext.text.document import Document, Status
+from dejatext.readers.files import File, Place
+from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
+from dejatext.readers.plain import SURROGATE, Lines
+from dejatext.readers.rows import HEADER_ROWS, Rows, no_rows, require_columns
+from dejatext.text.document import Document
 
-SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+_NOT_A_LINE = re.compile(r"\s*(\[\s*(\{|\]|\Z)|\{\s*\Z)")
+_MAX_NESTING = 100
 
-_SAMPLE_BYTES = 1 << 22
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def read_jsonl(path: Path, name: str, origin: str) -> Iterator[Document]:
-    """Stream the rows. One that is malformed, or has no id, is named `file:line`."""
-    with path.open("rb") as raw:
-        # Browsers unpack downloads without renaming them, so the name is no guide.
-        opener = gzip.open if raw.read(2) == b"\x1f\x8b" else open
-    number = rows = 0
-    try:
-        encoding = detect_encoding(_sample(path, opener is gzip.open))
-        with opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
-            for number, line in enumerate(_lines(file), start=1):
-                if not rows and line.strip() == "[":
-                    raise NotReadError("is a JSON array. JSON Lines has one object on each line.")
-                if line and not line.isspace():
-                    rows += 1
-                    yield _read_row(line, number, name, origin, encoding)
-    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
-        raise NotReadError(
-            f"is damaged or cut short, and was not read from line {number + 1} on."
-        ) from error
-    if not rows:
-        raise NotReadError("has no rows.", Status.EMPTY)
+_Row = dict[str, object] | NotReadError
 
 
-def _sample(path: Path, gzipped: bool) -> bytes:
-    """The opening bytes, which decide the encoding: the whole file may not fit in memory."""
-    with path.open("rb") as file:
-        data = file.read(_SAMPLE_BYTES)
-    # Unlike gzip's, this reader returns what it can of an archive that was cut short.
-    return zlib.decompressobj(wbits=31).decompress(data, _SAMPLE_BYTES) if gzipped else data
+def read_jsonl(file: File, place: Place, options: ReadOptions) -> Iterator[Document]:
+    """Stream the rows. One that is malformed costs only itself."""
+    lines = Lines(file, options)
+    filled = (line for line in lines if line and not line.isspace())
+    first = next(filled, None)
+    if first is None:
+        raise no_rows()
+    rows: Iterator[tuple[int, _Row]]
+    if _NOT_A_LINE.match(first):
+        table = Rows(place, options, "item", lines.encoding)
+        rows = enumerate(map(_as_row, _whole_file(chain([first], lines), lines)), start=1)
+    else:
+        table = Rows(place, options, "line", lines.encoding)
+        rows = ((lines.number, _parse(line, lines.encoding)) for line in chain([first], filled))
+    for number, row in _with_columns(rows, options):
+        yield table.document(row, number) if isinstance(row, dict) else table.unread(row, number)
 
 
-def _lines(file: TextIO) -> Iterator[str]:
-    """Each line without its end, cut off a little above the size limit."""
-    while line := file.readline(MAX_SIZE + 2):
-        rest = line
-        while rest and not rest.endswith("\n"):
-            rest = file.readline(_SAMPLE_BYTES)
-        # Files that were joined end to end have a byte order mark at each joint.
-        yield line.removeprefix("\ufeff").removesuffix("\n")
+def _with_columns(
+    rows: Iterator[tuple[int, _Row]], options: ReadOptions
+) -> Iterator[tuple[int, _Row]]:
+    """The rows, or one refusal for them all if the first ones lack the columns."""
+    opening: list[tuple[int, _Row]] = []
+    names: dict[str, object] = {}
+    refusal: NotReadError | None = no_rows()
+    for number, row in islice(rows, 20 * HEADER_ROWS):
+        opening.append((number, row))
+        if isinstance(row, dict):
+            names |= row
+            try:
+                require_columns(list(names), options)
+            except NotReadError as error:
+                refusal = error
+            else:
+                refusal = None
+                break
+        elif not names:
+            refusal = None
+    if refusal:
+        raise refusal
+    return chain(opening, rows)
 
 
-def _read_row(line: str, number: int, file_name: str, file_origin: str, encoding: str) -> Document:
-    name, origin = f"{file_name}:{number}", f"{file_origin}:{number}"
-    place = f"{file_name}, line {number},"
-    try:
-        row = _parse(line, encoding)
-        if isinstance(row.get("id"), str | int | float) and row["id"] != "":
-            name = escape_surrogates(str(row["id"]))
-        return vet(Document(_text(row), name, origin=origin, encoding=encoding), place)
-    except NotReadError as error:
-        return error.document(name, origin, place)
-
-
-def _parse(line: str, encoding: str) -> dict[str, object]:
+def _parse(line: str, encoding: str) -> _Row:
     if len(line) > MAX_SIZE:
-        raise too_large()
-    if not line.isascii() and (undecoded := _SURROGATE.search(line)):
-        raise NotReadError(f"column {undecoded.start() + 1}, is not valid {encoding}.")
+        return too_large()
+    if not line.isascii() and (undecoded := SURROGATE.search(line)):
+        return NotReadError(f"column {undecoded.start() + 1}, is not valid {encoding}.")
     try:
-        row = json.loads(line, strict=False)
+        return _as_row(_DECODER.decode(line))
     except json.JSONDecodeError as error:
-        problem = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise NotReadError(f"column {error.colno}, is not valid JSON: {problem}.") from error
-    except (ValueError, RecursionError) as error:
-        raise NotReadError("is nested too deeply, or holds too long a number.") from error
-    if not isinstance(row, dict):
-        raise NotReadError('is not an object such as {"id": "a", "text": "Some text."}.')
-    return row
+        return NotReadError(f"column {error.pos + 1}, is not valid JSON: {_problem(error)}.")
+    except (ValueError, RecursionError):
+        return _too_deep()
 
 
-def _text(row: dict[str, object]) -> str:
-    if "text" not in row:
-        fields = ", ".join(key[:30] for key in list(row)[:8]) or "none"
-        raise NotReadError(f'has no field "text". Its fields are: {fields}.')
-    text = "" if row["text"] is None else row["text"]
-    if not isinstance(text, str):
-        raise NotReadError('has a "text" that is not a string.')
-    # JSON can spell half of a surrogate pair, which UTF-8 cannot. The length stays the same.
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+def _whole_file(parts: Iterable[str], lines: Lines) -> Iterator[object]:
+    """The items of an array, or objects that run over several lines."""
+    first_line, size, kept = lines.number, 0, []
+    for part in parts:
+        kept.append(part)
+        if (size := size + len(part)) > MAX_SIZE:
+            raise too_large()
+    text, at = "".join(kept), 0
+    if SURROGATE.search(text):
+        raise NotReadError(f"is not valid {lines.encoding}. Name its encoding with --encoding.")
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        try:
+            value, at = _DECODER.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            line = first_line + error.lineno - 1
+            raise NotReadError(f"is not valid JSON at line {line}: {_problem(error)}.") from error
+        except (ValueError, RecursionError) as error:
+            raise _too_deep() from error
+        yield from value if isinstance(value, list) else [value]
+
+
+def _as_row(value: object) -> _Row:
+    if not isinstance(value, dict):
+        return NotReadError('is not an object such as {"id": "a", "text": "Some text."}.')
+    return value if _is_shallow(value.values(), _MAX_NESTING) else _too_deep()
+
+
+def _is_shallow(values: Iterable[object], levels: int) -> bool:
+    for value in values:
+        if isinstance(value, (dict, list)):
+            inside = value.values() if isinstance(value, dict) else value
+            if not levels or not _is_shallow(inside, levels - 1):
+                return False
+    return True
+
+
+def _too_deep() -> NotReadError:
+    return NotReadError("is nested too deeply, or holds too long a number.")
+
+
+def _problem(error: json.JSONDecodeError) -> str:
+    return error.msg.removesuffix(" at").removesuffix(" starting")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dejatext.errors import InputError
+
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
@@ -10,7 +12,27 @@ class ReadOptions:
     text_column: str | None = None
     id_column: str | None = None
     group_by: int | str | None = None
-    """The folder level, from 1, or the column that says whose submission a document is."""
+    """The folder level, from 1, or the column that says whose submission a document is.
+
+    It replaces the recognition of course platforms' exports, which 0 just turns off.
+    """
     ocr: bool = False
     """Read pages without a text layer with Tesseract."""
     ocr_language: str = "eng"
+
+    def validate(self) -> None:
+        """Raise `InputError` for a choice that could not be followed."""
+        if self.encoding is not None:
+            try:
+                b"text".decode(self.encoding, "replace")
+            except (LookupError, ValueError) as error:
+                raise InputError(
+                    f'There is no encoding "{self.encoding}". '
+                    "Name one such as utf-8, utf-16, cp1252, cp1251 or gb18030."
+                ) from error
+        if self.group_by == "" or (isinstance(self.group_by, int) and self.group_by < 0):
+            raise InputError("--group-by takes a folder level, from 1, or the name of a column.")
+        if self.ocr:
+            from dejatext.readers.pdf.ocr import require_tesseract
+
+            require_tesseract(self.ocr_language)

@@ -33,6 +33,10 @@ def too_large() -> NotReadError:
     )
 
 
+def locked() -> NotReadError:
+    return NotReadError("is locked with a password. Save a copy without one.", Status.PASSWORD)
+
+
 def cannot_open(error: OSError) -> NotReadError:
     return NotReadError(f"could not be opened: {error.strerror or error}.")
 

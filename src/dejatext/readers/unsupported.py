@@ -1,51 +1,38 @@
-"""Formats without a reader. Many would decode as text, and their markup would pass for prose."""
-
-import re
-from pathlib import Path
+"""What to tell the owner of a file that has no reader."""
 
 from dejatext.readers.outcome import NotReadError
 
-_SUFFIXES = {
-    "a PDF": ".pdf",
-    "a Word file": ".doc .docx",
-    "an OpenDocument file": ".odt .fodt .ods .odp",
-    "an RTF file": ".rtf",
-    "a presentation": ".ppt .pptx",
-    "an e-book": ".epub",
-    "a web page": ".htm .html .xhtml .mht .mhtml",
-    "an XML file": ".xml .tei .svg",
-    "a JSON file": ".json .ipynb",
-    "a table": ".csv .tsv .xls .xlsx .parquet",
-    "an archive": ".zip .tar .gz .tgz .bz2 .xz .zst .7z .rar",
-}
-_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_BY_OPENING = {
-    "a PDF": re.compile(r"\s*%PDF-\d"),
-    "a PostScript file": re.compile(r"%!PS"),
-    "an RTF file": re.compile(r"\s*\{\\rtf"),
-    "a web page": re.compile(r"\s*<(!doctype html|html[\s>])", re.IGNORECASE),
-    "an XML file": re.compile(r"\s*<\?xml\s"),
-    "a JSON file": re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
-}
-_REMEDIES = {
-    "an archive": "Unpack it first.",
-    "a table": "Save its rows as JSON Lines (.jsonl).",
-    "a JSON file": "If it holds one document a line, name it .jsonl.",
+_EXPORT = "Export it as PDF or Word."
+_SCAN = "If it shows text, save it as a PDF and add --ocr."
+_UNPACK = "Unpack it first, or pack it as a zip."
+_KINDS = {
+    "iwork": ("an Apple Pages, Keynote or Numbers file", _EXPORT),
+    "ppt": ("a legacy PowerPoint file", "Save it as PPTX or PDF."),
+    "opendocument": ("an OpenDocument drawing, formula or flat file", _EXPORT),
+    "ole": ("a legacy Microsoft file, but not of Word or Excel", _EXPORT),
+    "xps": ("an XPS file", _EXPORT),
+    "postscript": ("a PostScript file", "Convert it to PDF."),
+    "mhtml": ("a web archive", "Save it as HTML or PDF."),
+    "notebook": ("a Jupyter notebook", "Export it as Markdown or HTML."),
+    "xml": ("XML, but not TEI or XHTML", "Save its text in another format."),
+    "image": ("an image", _SCAN),
+    "audio": ("a sound recording", "Supply a transcript."),
+    "video": ("a video", "Supply a transcript."),
+    "application/x-7z-compressed": ("a 7z archive", _UNPACK),
+    "application/vnd.rar": ("a RAR archive", _UNPACK),
+    "application/zstd": ("a Zstandard archive", _UNPACK),
 }
 
 
-def refuse_by_suffix(path: Path) -> None:
-    if kind := _BY_SUFFIX.get(path.suffix.lower()):
-        raise _refusal(kind)
+def refuse(kind: str) -> NotReadError:
+    what, remedy = _KINDS[kind]
+    return NotReadError(f"is {what}, which dejatext does not read. {remedy}")
 
 
-def refuse_by_opening(text: str) -> None:
-    """Catch a file whose name hides its format."""
-    for kind, opening in _BY_OPENING.items():
-        if opening.match(text, 0, 1000):
-            raise _refusal(kind)
-
-
-def _refusal(kind: str) -> NotReadError:
-    remedy = _REMEDIES.get(kind, "Save it as plain text.")
-    return NotReadError(f"is {kind}, which dejatext cannot read yet. {remedy}")
+def refuse_binary(mime_type: str | None) -> NotReadError:
+    mime_type = mime_type or "application/octet-stream"
+    for kind in mime_type, mime_type.partition("/")[0]:
+        if kind in _KINDS:
+            return refuse(kind)
+    detail = "" if mime_type == "application/octet-stream" else f" ({mime_type})"
+    return NotReadError(f"holds binary data{detail}, not text. If it is a document, it is damaged.")

@@ -4,12 +4,14 @@ import bz2
 import copy
 import io
 import lzma
+import re
 import struct
+import tarfile
 import zipfile
 import zlib
 from typing import IO, cast
 
-from dejatext.readers.outcome import MAX_SIZE, NotReadError
+from dejatext.readers.outcome import MAX_SIZE, NotReadError, locked, too_large
 from dejatext.text.document import Status
 
 MAX_RATIO = 500
@@ -21,6 +23,7 @@ MAX_PACKAGE = 1_000_000_000
 
 DAMAGE = (
     zipfile.BadZipFile,
+    tarfile.ReadError,
     zlib.error,
     lzma.LZMAError,
     struct.error,
@@ -33,6 +36,11 @@ DAMAGE = (
 """What the standard library raises on packed data that is damaged."""
 
 
+class DamageError(NotReadError):
+    def __init__(self) -> None:
+        super().__init__("is damaged or cut short. Get a new copy.")
+
+
 class Package:
     """The parts of a DOCX, ODT, EPUB or the like. Names are found in any letter case."""
 
@@ -41,7 +49,8 @@ class Package:
         parts = [info for info in archive.infolist() if not info.filename.endswith("/")]
         self._parts = {info.filename.replace("\\", "/").lstrip("/"): info for info in parts}
         self._folded = {name.casefold(): info for name, info in self._parts.items()}
-        self._allowance = min(MAX_PACKAGE, allowance(size))
+        self._allowance = allowance(size)
+        self._spent = 0
         self.names = list(self._parts)
 
     def __contains__(self, name: str) -> bool:
@@ -52,12 +61,10 @@ class Package:
         info = self._parts.get(name) or self._folded.get(name.casefold())
         if info is None:
             raise NotReadError(f"is damaged: its part {name} is missing.")
-        if info.file_size > MAX_SIZE:
-            raise NotReadError(
-                f"has a part over the limit of {MAX_SIZE // 10**6} MB. Split it.", Status.TOO_LARGE
-            )
-        self._allowance -= info.file_size
-        if self._allowance < 0:
+        if info.file_size > MAX_SIZE or self._spent + info.file_size > MAX_PACKAGE:
+            raise too_large()
+        self._spent += info.file_size
+        if self._spent > self._allowance:
             raise unpacks_too_far()
         try:
             with open_member(self._archive, info) as member:
@@ -73,15 +80,34 @@ def open_package(data: bytes) -> Package:
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     try:
-        return zipfile.ZipFile(file)
+        try:
+            return zipfile.ZipFile(file)
+        except UnicodeDecodeError:
+            return zipfile.ZipFile(cast(IO[bytes], _Unflagged(file)))
     except DAMAGE as error:
-        raise NotReadError("is damaged or cut short. Get a new copy.") from error
+        raise DamageError from error
+
+
+class _Unflagged:
+    """A zip file without its false claim that names are in UTF-8, which zipfile cannot get past."""
+
+    _FLAGS = re.compile(rb"(PK\x01\x02.{5}|\APK\x03\x04.{3}(?=.{23}\Z))(.)", re.DOTALL)
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._file.read(size)
+        if not data.startswith(b"PK\x01\x02") and len(data) != 30:  # No header was asked for.
+            return data
+        return self._FLAGS.sub(lambda found: found[1] + bytes([found[2][0] & ~8]), data)
 
 
 def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     """A stream that unpacks little more than is read from it, and may raise any of `DAMAGE`."""
     if info.flag_bits & 1:
-        raise NotReadError("is locked with a password. Unlock it first.", Status.PASSWORD)
+        raise locked()
     if info.compress_type == zipfile.ZIP_BZIP2:
         # zipfile unpacks whole blocks of bzip2, and 4 kB of those can hold gigabytes.
         raw = copy.copy(info)
@@ -116,8 +142,5 @@ def allowance(packed_size: int) -> int:
     return max(FREE_SIZE, MAX_RATIO * packed_size)
 
 
-def unpacks_too_far() -> NotReadError:
-    return NotReadError(
-        f"unpacks to over {MAX_RATIO} times its size, or over the limit for all its parts.",
-        Status.TOO_LARGE,
-    )
+def unpacks_too_far(subject: str = "unpacks") -> NotReadError:
+    return NotReadError(f"{subject} to over {MAX_RATIO} times its size.", Status.TOO_LARGE)

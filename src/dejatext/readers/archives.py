@@ -1,0 +1,175 @@
+"""The members of zip and tar archives. None is ever written under its own name."""
+
+import bz2
+import gzip
+import lzma
+import re
+import stat
+import struct
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, cast
+
+from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.files import MAX_MEMBERS
+from dejatext.readers.folders import is_litter
+from dejatext.readers.outcome import NotReadError
+from dejatext.readers.zips import DAMAGE, DamageError, allowance, open_member, unpacks_too_far
+
+_UTF8_FLAG = 0x800
+_UNICODE_PATH = 0x7075
+_MAX_TAR_READ = 1 << 24
+_WESTERN = re.compile(r"(?!.*[^ -~]{3})(?!.*[a-zà-ÿ][À-Þ])(?!.*[À-Þ]{2})[ -~À-ÏÑ-ÖØÜßà-ïñ-öø-ü]*")
+_UNPACKERS: dict[re.Pattern[bytes], Callable[..., object]] = {
+    re.compile(rb"\x1f\x8b\x08"): gzip.open,
+    re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"): bz2.open,
+    re.compile(rb"\xfd7zXZ\x00"): lzma.open,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    name: str
+    """Its path in the archive, with `/` between the parts."""
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def unpacker(head: bytes) -> Callable[[object], IO[bytes]] | None:
+    """What unpacks a file that begins so, if it is compressed as a whole."""
+    found = next((each for magic, each in _UNPACKERS.items() if magic.match(head)), None)
+    return cast(Callable[[object], IO[bytes]] | None, found)
+
+
+def zip_members(archive: zipfile.ZipFile) -> list[Member]:
+    infos = archive.infolist()
+    names = _mend([_zip_name(info) for info in infos])
+    return _wanted(
+        Member(name, info.file_size, partial(_open_zipped, archive, info))
+        for name, info in zip(names, infos, strict=True)
+        if not name.endswith("/")
+    )
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
+    """Bytes, if the archive does not say how they are encoded."""
+    at = 0
+    while at + 4 <= len(info.extra):
+        kind, length = struct.unpack_from("<HH", info.extra, at)
+        if kind == _UNICODE_PATH and length > 5:
+            return info.extra[at + 9 : at + 4 + length]
+        at += 4 + length
+    return info.filename if info.flag_bits & _UTF8_FLAG else info.orig_filename.encode("cp437")
+
+
+def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if stat.S_ISLNK(info.external_attr >> 16):
+        raise _not_a_file()
+    if info.file_size > allowance(info.compress_size):
+        raise unpacks_too_far()
+    try:
+        return open_member(archive, info)
+    except DAMAGE as error:
+        raise DamageError from error
+
+
+def tar_members(file: IO[bytes]) -> tuple[list[Member], bool]:
+    """The members, and whether the list ends as it should."""
+    infos: list[tarfile.TarInfo] = []
+    try:
+        archive = tarfile.TarFile(fileobj=_Modest(file), encoding="utf-8")  # type: ignore[arg-type]
+    except (tarfile.TarError, RecursionError, *DAMAGE) as error:
+        raise DamageError from error
+    try:
+        while len(infos) <= MAX_MEMBERS and (info := archive.next()):
+            infos.append(info)
+        # tarfile takes a damaged header for the end, which is really marked by zeros.
+        file.seek(archive.offset)
+        whole = file.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
+    except (tarfile.TarError, RecursionError, *DAMAGE):
+        whole = False
+    names = _mend([info.name.encode("utf-8", "surrogateescape") for info in infos])
+    # A hard link has its bytes under another member's name.
+    files = {info.name: info for info in infos if info.isfile()}
+    held = [files.get(info.linkname, info) if info.islnk() else info for info in infos]
+    members = _wanted(
+        Member(name, info.size, partial(_open_tarred, archive, info))
+        for name, info in zip(names, held, strict=True)
+        if not info.isdir()
+    )
+    return members, whole
+
+
+class _Modest:
+    """A file that refuses long reads: tarfile loads a header of whatever size it claims to be."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= _MAX_TAR_READ:
+            raise tarfile.ReadError
+        return self._file.read(size)
+
+
+def _open_tarred(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
+    if not info.isfile():
+        raise _not_a_file()
+    return cast(IO[bytes], archive.extractfile(info))
+
+
+def _not_a_file() -> NotReadError:
+    return NotReadError("is a link or device in an archive, not an ordinary file.")
+
+
+def _wanted(members: Iterator[Member]) -> list[Member]:
+    """Without litter, and in the order in which they would be read from a folder."""
+    kept = []
+    for member in members:
+        parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
+        if not any(map(is_litter, parts)):
+            kept.append(Member("/".join(parts) or "unnamed", member.size, member.open))
+    return sorted(kept, key=lambda member: member.name.split("/"))
+
+
+def _mend(names: list[str | bytes]) -> list[str]:
+    """The names as their owners spelled them. Those that are not UTF-8 share one guess."""
+    legacy = {name for name in names if isinstance(name, bytes) and not _is_utf8(name)}
+    encoding = _guess_for_names(sorted(legacy)) if legacy else "utf-8"
+    return [
+        _respell(
+            name.decode(encoding if name in legacy else "utf-8", "replace")
+            if isinstance(name, bytes)
+            else name
+        )
+        for name in names
+    ]
+
+
+def _guess_for_names(names: list[bytes]) -> str:
+    # Zip's own code page, or its Western successor, if it puts accented letters in Latin words.
+    if all(_WESTERN.fullmatch(name.decode("cp850")) for name in names):
+        return "cp850"
+    words = re.findall(rb"[^/_. ]*[\x80-\xff][^/. ]*", b" ".join(names))
+    try:
+        return detect_encoding(b" ".join(dict.fromkeys(words)))
+    except NotReadError:
+        return "cp437"
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.decode("utf-8", "ignore").encode() == name
+
+
+def _respell(name: str) -> str:
+    if not name.isascii():
+        import ftfy
+
+        # Course platforms encode names twice, and macOS takes their accents apart.
+        name = unicodedata.normalize("NFC", ftfy.fix_encoding(name))
+    return name.replace("\\", "/")

@@ -1,0 +1,146 @@
+"""From a file to its documents, through whatever archives lie between."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from dejatext.readers.archives import Member, tar_members, unpacker, zip_members
+from dejatext.readers.delimited import read_delimited
+from dejatext.readers.files import MAX_DEPTH, File, Place
+from dejatext.readers.folders import is_own_output
+from dejatext.readers.formats import HEAD_BYTES, identify, identify_package
+from dejatext.readers.formatted import parsing_job, stream_parquet
+from dejatext.readers.jsonl import read_jsonl
+from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
+from dejatext.readers.plain import read_plain
+from dejatext.readers.submissions import Submissions
+from dejatext.readers.zips import DamageError, allowance, open_zip, unpacks_too_far
+from dejatext.tasks.isolated import Job
+from dejatext.text.document import Document, Status
+
+Item = list[Document] | Job[list[Document]]
+"""Documents, or the job that will give them."""
+
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
+
+
+@dataclass(frozen=True, slots=True)
+class Opener:
+    options: ReadOptions
+    submissions: Submissions
+    only: str = ""
+    """The name of the one member, or folder of members, that is wanted from an archive."""
+
+    def contents(self, file: File, place: Place) -> Iterator[Item]:
+        """Whatever cannot be read comes as a document with its status."""
+        try:
+            yield from self._contents(file, place)
+        except NotReadError as error:
+            yield [place.unread(error)]
+
+    def _contents(self, file: File, place: Place) -> Iterator[Item]:
+        head, suffix = file.peek(HEAD_BYTES), _suffix(place.name)
+        if unpack := unpacker(head):
+            most = None if file.size is None else allowance(file.size)
+            inner = File(unpack(file), None, file.budget, depth=_deeper(file), most=most)
+            yield from self._contents(inner, place)
+            return
+        if place.level and place.name != self.only and is_own_output(suffix, head):
+            return
+        kind = identify(head, suffix, self.options)
+        if kind not in ("zip", "tar") and self._is_above_wanted(place):
+            return
+        match kind:
+            case "plain":
+                yield [place.label(read_plain(file.whole(), self.options))]
+            case "json":
+                yield from ([row] for row in read_jsonl(file, place, self.options))
+            case "delimited":
+                yield from ([row] for row in read_delimited(file, place, self.options))
+            case "parquet":
+                rows = stream_parquet(file.path or file.whole(), place, self.options)
+                yield from ([row] for row in rows)
+            case "zip":
+                yield from self._zip(file, place)
+            case "tar":
+                yield from self._tar(file, place)
+            case _:
+                yield parsing_job(kind, file.whole(), place, self.options)
+
+    def _zip(self, file: File, place: Place) -> Iterator[Item]:
+        with file.random_access() as copy:
+            file.confirm()
+            archive = open_zip(copy)
+            kind = identify_package(archive)
+            if kind == "zip":
+                yield from self._members(zip_members(archive), file, place)
+                return
+            if self._is_above_wanted(place):
+                return
+            size = copy.seek(0, 2)
+            if size > MAX_SIZE:
+                raise too_large()
+            unpacked = sum(info.file_size for info in archive.infolist())
+            if unpacked > allowance(size):
+                raise unpacks_too_far()
+            file.budget.spend(unpacked)
+            copy.seek(0)
+            yield parsing_job(kind, copy.read(), place, self.options)
+
+    def _tar(self, file: File, place: Place) -> Iterator[Item]:
+        with file.random_access() as copy:
+            members, whole = tar_members(copy)
+            if members or whole:
+                yield from self._members(members, file, place)
+        if not whole:
+            raise NotReadError("is damaged or cut short, and its last files may be missing.")
+        try:
+            file.confirm()
+        except DamageError as error:
+            raise NotReadError("fails its checksum, so its files may be damaged.") from error
+
+    def _members(self, members: list[Member], archive: File, outer: Place) -> Iterator[Item]:
+        if not members:
+            raise NotReadError("is an archive with no files to read.", Status.EMPTY)
+        depth = _deeper(archive)
+        archive.budget.admit(len(members))
+        self.submissions.learn(member.name for member in members)
+        for number, member in enumerate(members):
+            name, level = f"{outer.name}/{member.name}", outer.level + member.name.count("/") + 1
+            if not self._wants(name):
+                continue
+            place = Place(name, f"{outer.origin}/{member.name}", level)
+            if number and member.name == members[number - 1].name:
+                place = replace(place, origin=f"{place.origin}#{number}")
+            place = replace(place, submission=self.submissions.label(name, level))
+            try:
+                stream = member.open()
+            except NotReadError as error:
+                yield [place.unread(error)]
+                continue
+            with stream:
+                most = max(member.size, allowance(0))
+                file = File(stream, member.size, archive.budget, depth=depth, most=most)
+                yield from self.contents(file, place)
+
+    def _is_above_wanted(self, place: Place) -> bool:
+        return len(place.name) < len(self.only)
+
+    def _wants(self, name: str) -> bool:
+        shorter, longer = sorted((f"{name}/", f"{self.only}/"), key=len)
+        return not self.only or longer.startswith(shorter)
+
+
+def _suffix(name: str) -> str:
+    """The extension, of what is inside if the file is compressed."""
+    path = PurePosixPath(name.lower())
+    return path.with_suffix("").suffix if path.suffix in _PACKED_SUFFIXES else path.suffix
+
+
+def _deeper(archive: File) -> int:
+    if archive.depth == MAX_DEPTH:
+        raise NotReadError(
+            f"is an archive inside {MAX_DEPTH} others. Unpack it first.", Status.TOO_LARGE
+        )
+    return archive.depth + 1

@@ -1,0 +1,160 @@
+"""A file that is being read, on disk or inside an archive, and the limits on unpacking."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large, vet
+from dejatext.readers.zips import DAMAGE, MAX_RATIO, DamageError, unpacks_too_far
+from dejatext.text.document import Document, Status
+
+MAX_DEPTH = 8
+"""The most archives inside one another. A .tar.gz counts as two."""
+MAX_MEMBERS = 1_000_000
+"""In one file on disk, with the archives inside it."""
+MAX_COPY = 20_000_000_000
+"""The most bytes in an archive that is itself packed. It is copied to a nameless temporary file."""
+FREE_TOTAL = 500_000_000
+"""So much may come out of one file on disk, whatever the ratio."""
+
+_CHUNK = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What is known of a file before it is read."""
+
+    name: str
+    origin: str
+    level: int = 0
+    """How far it is below the path that was named, in folders and archives."""
+    submission: str = ""
+
+    def label(self, document: Document) -> Document:
+        """Name the document that a reader made of this file."""
+        reason = document.reason and f"{self.name} {document.reason}"
+        named = replace(document, name=self.name, origin=self.origin, reason=reason)
+        return vet(replace(named, submission=self.submission))
+
+    def unread(self, error: NotReadError) -> Document:
+        return replace(error.document(self.name, self.origin), submission=self.submission)
+
+
+class Budget:
+    """What may still be unpacked from one file on disk, at all depths together."""
+
+    def __init__(self, size: int) -> None:
+        self._bytes = max(FREE_TOTAL, MAX_RATIO * size)
+        self._members = MAX_MEMBERS
+
+    def spend(self, size: int) -> None:
+        self._bytes -= size
+        if self._bytes < 0:
+            raise unpacks_too_far("is in an archive that unpacks")
+
+    def admit(self, members: int) -> None:
+        if members > self._members:
+            raise NotReadError(
+                f"takes its archive over {MAX_MEMBERS:,} files. Split it.", Status.TOO_LARGE
+            )
+        self._members -= members
+
+
+class File(io.RawIOBase):
+    """Bytes that come once, from the start, and whose opening can be looked at beforehand."""
+
+    def __init__(
+        self,
+        stream: IO[bytes],
+        size: int | None,
+        budget: Budget,
+        *,
+        path: Path | None = None,
+        depth: int = 0,
+        most: int | None = None,
+    ) -> None:
+        self.size = size
+        self.budget = budget
+        self.path = path
+        """Where it is on disk, unless it is being unpacked."""
+        self.depth = depth
+        self._stream = stream
+        self._left = most
+        self._peeked = bytearray()
+        self._failure: NotReadError | None = None
+
+    def peek(self, size: int) -> bytes:
+        """The opening bytes. Damage among them is only raised when reading gets there."""
+        try:
+            while len(self._peeked) < size and (chunk := self._draw(_CHUNK)):
+                self._peeked += chunk
+        except NotReadError:
+            if not self._peeked:
+                raise
+        return bytes(self._peeked[:size])
+
+    def whole(self) -> bytes:
+        """All of a file that is one document."""
+        if (self.size or 0) > MAX_SIZE:
+            raise too_large()
+        while chunk := self._draw(16 * _CHUNK):
+            self._peeked += chunk
+            if len(self._peeked) > MAX_SIZE:
+                raise too_large()
+        return bytes(self._peeked)
+
+    @contextmanager
+    def random_access(self) -> Iterator[IO[bytes]]:
+        """The bytes as a file that can seek. If they are damaged, it ends where the damage is."""
+        if self.path:
+            self._stream.seek(0)
+            yield self._stream
+            return
+        with tempfile.SpooledTemporaryFile(32_000_000) as copy:
+            try:
+                while chunk := self.read(16 * _CHUNK):
+                    copy.write(chunk)
+                    if max(copy.tell(), self.size or 0) > MAX_COPY:
+                        raise NotReadError(
+                            f"is a packed archive of over {MAX_COPY // 10**9} GB. Unpack it first.",
+                            Status.TOO_LARGE,
+                        )
+            except DamageError:
+                pass
+            copy.seek(0)
+            yield copy
+
+    def confirm(self) -> None:
+        """Raise whatever has stopped the unpacking."""
+        if self._failure:
+            raise self._failure
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._peeked[: len(buffer)] or self._draw(len(buffer))
+        del self._peeked[: len(data)]
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _draw(self, size: int) -> bytes:
+        if self.path:
+            return self._stream.read(size)
+        self.confirm()
+        try:
+            # Unlike read, read1 does not lose the good bytes that come before the damage.
+            data: bytes = self._stream.read1(size)  # type: ignore[attr-defined]
+            self.budget.spend(len(data))
+            if self._left is not None:
+                self._left -= len(data)
+                if self._left < 0:
+                    raise unpacks_too_far()
+        except (NotReadError, *DAMAGE) as error:
+            self._failure = error if isinstance(error, NotReadError) else DamageError()
+            raise self._failure from None
+        return data

@@ -1,0 +1,155 @@
+"""Which format a file is in: by its content, and by its extension where that leaves doubt."""
+
+import json
+import re
+import zipfile
+
+from dejatext.readers.delimited import opens_like_table
+from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import NotReadError
+from dejatext.readers.unsupported import refuse
+from dejatext.readers.zips import DAMAGE, open_member
+
+HEAD_BYTES = 1 << 14
+"""So much of a file decides its format."""
+
+_BINARY = {
+    "zip": rb"(PK00|PK\x07\x08)?PK(\x03\x04|\x05\x06)",
+    "ole": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "parquet": rb"PAR1[\x00-\x08\x0e-\x1f]",
+    "tar": rb".{257}ustar(\x0000|  \x00)",
+    "pdf": rb"(\xef\xbb\xbf)?\s*%PDF-\d\.\d[ \t]*([\r\n%]|\Z)|.{,1024}?%PDF-\d\.\d\s.{,200}?\d obj",
+}
+# An XML declaration, a comment or a document type may come before the first element.
+_PROLOGUE = r"\s*(?>(<\?[^>]*>|<!--.*?-->|<!doctype[^>\[]*(\[.*?\]\s*)?>)\s*)*+"
+_DECLARED = {
+    "rtf": r"\s*\{\\rtf\d*(\s*[\\{]|\s.*\}\s*\Z)",
+    "tei": _PROLOGUE + r"<(\w+:)?(tei|tei\.2|teicorpus)(\s[^>]*)?>\s*<",
+    "html": (
+        r"\s*(?>(<\?[^>]*>|<!--.*?-->)\s*)*+<!doctype\s+html[^>]*>\s*(<|\Z)|"
+        + _PROLOGUE
+        + r"<html(\s[^>]*)?>\s*<"
+    ),
+    "latex": r"(\s*%[^\n]*\n)*+\s*\\documentclass\s*(\[[^\]]*\])?\s*\{[^}]*\}\s*[\\%]",
+}
+_REFUSED = {
+    "postscript": r"%!PS-Adobe",
+    "mhtml": r"([\w-]+:[^\n]*\n){,10}content-type:\s*multipart/related",
+    "image": _PROLOGUE + r"<svg\s[^>]*xmlns",
+    "opendocument": _PROLOGUE + r"<office:document\s",
+    "xml": r"\s*<\?xml\s[^>]*>\s*<",
+}
+_BY_SUFFIX = {
+    suffix: kind
+    for kind, suffixes in {
+        "html": ".html .htm .xhtml",
+        "markdown": ".md .markdown .mdown .rmd .qmd",
+        "latex": ".tex .ltx .latex",
+        "tei": ".tei",
+        "json": ".jsonl .ndjson .json",
+        "delimited": ".csv .tsv .tab",
+    }.items()
+    for suffix in suffixes.split()
+}
+_BY_MIME_TYPE = {
+    r"application/epub\+zip": "epub",
+    "opendocument.(text|presentation)": "odt",
+    "opendocument.spreadsheet": "workbook",
+    "opendocument.": "opendocument",
+    r"(wordprocessingml|ms-word)\.[\w.]*main\+xml": "docx",
+    r"(presentationml|ms-powerpoint)\.[\w.]*main\+xml": "pptx",
+    r"(spreadsheetml|ms-excel)\.[\w.]*main": "workbook",
+    "xps-fixeddocument": "xps",
+}
+_BY_PART = {
+    "word/document.xml": "docx",
+    "ppt/presentation.xml": "pptx",
+    "xl/workbook.xml": "workbook",
+    "meta-inf/container.xml": "epub",
+    "index/document.iwa": "iwork",
+    "buildversionhistory.plist": "iwork",
+}
+
+
+def _compile(patterns: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, re.compile(each, re.DOTALL | re.IGNORECASE)) for kind, each in patterns.items()]
+
+
+_MAGIC = [(kind, re.compile(each, re.DOTALL)) for kind, each in _BINARY.items()]
+_OPENINGS, _REFUSALS = _compile(_DECLARED), _compile(_REFUSED)
+_BLOCK_TAG = re.compile(
+    r"\s*<(p|div|h[1-6]|head|body|meta|table|ul|ol|span|article|section)(\s[^>]*)?>", re.IGNORECASE
+)
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_MARKUP = re.compile(r"<[a-zA-Z!/]|&#?\w+;")
+
+
+def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
+    """The format of a file that begins with `head`. Raises `NotReadError` if it has no reader."""
+    for kind, magic in _MAGIC:
+        if magic.match(head):
+            return kind
+    if suffix == ".pdf" and b"endobj" in head:
+        return "pdf"
+    if suffix == ".ipynb":
+        raise refuse("notebook")
+    # Markup is ASCII, which shows through UTF-16 and UTF-32 once the zeros are gone.
+    text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("utf-8", "replace")
+    for kind, opening in _OPENINGS:
+        if opening.match(text):
+            return kind
+    whole = len(head) < HEAD_BYTES
+    if _is_json(text, whole):
+        return "json"
+    named = _BY_SUFFIX.get(suffix)
+    if named and (named != "html" or _MARKUP.search(text) or not whole):
+        return named
+    for kind, opening in _REFUSALS:
+        if opening.match(text):
+            raise refuse(kind)
+    if _is_html_fragment(text, whole):
+        return "html"
+    if suffix == ".xml" and re.match(r"\s*<\w[^>]*>\s*<", text):
+        raise refuse("xml")
+    first_line = text[:2000].partition("\n")[0].partition("\r")[0]
+    if suffix in (".xls", ".xlsx") or opens_like_table(first_line, options):
+        return "delimited"
+    return "plain"
+
+
+def _is_json(text: str, whole: bool) -> bool:
+    """An essay may begin with an object, but it goes on in words."""
+    if not _JSON.match(text):
+        return False
+    text = text.lstrip()
+    try:
+        _, end = json.JSONDecoder(strict=False).raw_decode(text)
+    except json.JSONDecodeError as error:
+        return not whole and (error.msg.startswith("Unterminated") or error.pos > len(text) - 10)
+    except (ValueError, RecursionError):
+        return False
+    return text[end:].lstrip()[:1] in ("", "{")
+
+
+def _is_html_fragment(text: str, whole: bool) -> bool:
+    """An essay may begin with a tag, but it does not also end with one."""
+    ends = text.rstrip().endswith(">") if whole else text.count("</") >= 5
+    return bool(_BLOCK_TAG.match(text)) and "</" in text and ends
+
+
+def identify_package(archive: zipfile.ZipFile) -> str:
+    """The format of a zip file, which is `zip` unless it is a document."""
+    parts = {info.filename.lower().replace("\\", "/"): info for info in archive.infolist()}
+    declared = ""
+    for name in parts.keys() & {"mimetype", "[content_types].xml"}:
+        try:
+            with open_member(archive, parts[name]) as member:
+                declared += member.read(1 << 20).replace(b"\0", b"").decode("latin-1")
+        except (NotReadError, *DAMAGE):
+            pass  # The names of the other parts may still tell.
+    kinds = [kind for pattern, kind in _BY_MIME_TYPE.items() if re.search(pattern, declared)]
+    kinds += [kind for name, kind in _BY_PART.items() if name in parts]
+    kind = next(iter(kinds), "zip")
+    if kind in ("opendocument", "xps", "iwork"):
+        raise refuse(kind)
+    return kind

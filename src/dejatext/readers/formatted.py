@@ -1,0 +1,100 @@
+"""Formatted files, which are parsed in worker processes so that a bad one costs only itself."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from dejatext.readers.files import Place
+from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import NotReadError, locked
+from dejatext.readers.unsupported import refuse
+from dejatext.readers.zips import DamageError
+from dejatext.tasks.isolated import MAX_MEMORY, Cause, Job, TaskError, stream
+from dejatext.text.document import Document, Status
+
+SECONDS = 30
+"""A file has this long, and as long again for each megabyte."""
+OCR_SECONDS = 600
+"""The same, for a PDF whose scanned pages are to be read."""
+BATCH_SECONDS = 120
+"""For each batch of a Parquet file's rows."""
+
+_READERS = {
+    "pdf": "pdf",
+    **{kind: f"office.{kind}" for kind in ("docx", "odt", "pptx", "doc", "rtf")},
+    **{kind: f"markup.{kind}" for kind in ("html", "epub", "markdown", "latex", "tei")},
+}
+
+
+def parsing_job(kind: str, data: bytes, place: Place, options: ReadOptions) -> Job[list[Document]]:
+    seconds = (OCR_SECONDS if options.ocr and kind == "pdf" else SECONDS) * (1 + len(data) / 1e6)
+    return Job(
+        partial(_parse, kind, data, place, options),
+        seconds,
+        len(data),
+        lambda error: [place.unread(_explain(error, seconds))],
+    )
+
+
+def stream_parquet(source: Path | bytes, place: Place, options: ReadOptions) -> Iterator[Document]:
+    try:
+        for batch in stream(partial(_parse_parquet, source, place, options), BATCH_SECONDS):
+            yield from batch
+    except TaskError as error:
+        raise _explain(error, BATCH_SECONDS) from error
+
+
+def _explain(error: TaskError, seconds: float) -> NotReadError:
+    remedy = "Open it and save a new copy, or export it in another format."
+    if error.cause is Cause.MEMORY:
+        problem = f"needs more memory than there is, or over {MAX_MEMORY // 10**9} GB. Split it."
+        return NotReadError(problem, Status.TOO_LARGE)
+    if error.cause is Cause.TIME:
+        return NotReadError(f"was not read within its time limit of {seconds:.0f} s. {remedy}")
+    return NotReadError(f"made its reader fail ({error.detail}), and may be damaged. {remedy}")
+
+
+# The rest runs in a worker.
+
+
+def _parse(kind: str, data: bytes, place: Place, options: ReadOptions) -> list[Document]:
+    try:
+        kind = _identify_ole(data) if kind == "ole" else kind
+        if kind == "workbook":
+            from dejatext.readers.workbook import read_workbook
+
+            return read_workbook(data, place, options)
+        reader = getattr(import_module(f"dejatext.readers.{_READERS[kind]}"), f"read_{kind}")
+        return [place.label(reader(data, options))]
+    except NotReadError as error:
+        return [place.unread(error)]
+
+
+def _parse_parquet(
+    source: Path | bytes, place: Place, options: ReadOptions
+) -> Iterator[list[Document]]:
+    from dejatext.readers.parquet import read_parquet
+
+    try:
+        yield from read_parquet(source, place, options)
+    except NotReadError as error:
+        yield [place.unread(error)]
+
+
+def _identify_ole(data: bytes) -> str:
+    """Microsoft's old container holds legacy files, and new ones once they are encrypted."""
+    import olefile
+
+    try:
+        container = olefile.OleFileIO(io.BytesIO(data))
+    except (OSError, ValueError, IndexError) as error:
+        raise DamageError from error
+    if container.exists("EncryptedPackage"):
+        raise locked()
+    if container.exists("WordDocument"):
+        return "doc"
+    if container.exists("Workbook") or container.exists("Book"):
+        return "workbook"
+    raise refuse("ppt" if container.exists("PowerPoint Document") else "ole")

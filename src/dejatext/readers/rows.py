@@ -1,0 +1,181 @@
+"""What all tables share: finding the header and the columns, and making a row a document."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time
+from functools import lru_cache
+
+from dejatext.readers.files import Place
+from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import NotReadError, vet
+from dejatext.readers.plain import SURROGATE
+from dejatext.text.document import Document, Status
+
+HEADER_ROWS = 50
+"""The header is among the first so many rows."""
+
+
+class NoTextColumnError(NotReadError):
+    def __init__(self, wanted: str, found: Iterable[str]) -> None:
+        super().__init__(_lacks(wanted, found, "--text-column"))
+
+
+def _lacks(wanted: str, found: Iterable[str], option: str) -> str:
+    names = [name[:30] for name in found if name]
+    listed = ", ".join(names[:20]) + ", ..." * (len(names) > 20) or "none"
+    return f'has no column "{wanted}". Its columns are: {listed}. Name one with {option}.'
+
+
+def no_rows() -> NotReadError:
+    return NotReadError("has no rows.", Status.EMPTY)
+
+
+def text_column(options: ReadOptions) -> str:
+    return options.text_column or "text"
+
+
+def find_column(wanted: str, names: Sequence[str]) -> str | None:
+    """The column that the user means, whatever its letter case and spacing."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if _fold(name) == _fold(wanted)), None)
+
+
+def _fold(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", name[:1000]).casefold()
+    return " ".join(folded.replace("_", " ").split())
+
+
+@lru_cache(maxsize=64)
+def choose_columns(
+    names: tuple[str, ...], options: ReadOptions
+) -> tuple[str | None, str | None, str | None]:
+    """The columns of the text, the id and the submission."""
+    group = find_column(options.group_by, names) if isinstance(options.group_by, str) else None
+    text = find_column(text_column(options), names)
+    return text, find_column(options.id_column or "id", names), group
+
+
+def require_columns(names: Sequence[str], options: ReadOptions) -> None:
+    text, id_, _ = choose_columns(tuple(names), options)
+    if text is None:
+        raise NoTextColumnError(text_column(options), names)
+    if id_ is None and options.id_column:
+        raise NotReadError(_lacks(options.id_column, names, "--id-column"))
+
+
+def find_header(rows: Sequence[Sequence[object]], options: ReadOptions) -> int | None:
+    """Which row names the text column. Titles and notes may stand above it."""
+    candidates = []
+    above = 0
+    for number, row in enumerate(rows):
+        cells = [spelled for cell in row if (spelled := spell(cell).strip())]
+        text, id_, _ = choose_columns(tuple(cell[:1000] for cell in cells), options)
+        # Below a row as full as itself, "text" is likelier to be a value than a column's name.
+        if text and (id_ or options.text_column or len(cells) > above):
+            candidates.append((id_ is None, len(cells) == 1, number))
+        above = len(cells)
+    return min(candidates)[-1] if candidates else None
+
+
+def likely_header(rows: Sequence[Sequence[object]]) -> list[str]:
+    """The first of the fullest rows: what to show when no row names the text column."""
+    filled = ([spell(cell).strip() for cell in row if spell(cell).strip()] for row in rows)
+    return max(filled, key=len, default=[])
+
+
+def column_names(header: Sequence[object]) -> list[str]:
+    """A name for each column. Those that are blank or repeated are told apart by number."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, start=1):
+        name = spell(cell).strip() or f"column {number}"
+        while name in names:
+            name += f" {number}"
+        names[name] = None
+    return list(names)
+
+
+def spell(cell: object) -> str:
+    """A cell as a person would see it."""
+    plain = to_json(cell)
+    return "" if plain is None else str(plain)
+
+
+def to_json(value: object) -> object:
+    """The nearest value that JSON, written in UTF-8, can hold."""
+    if isinstance(value, str):
+        # JSON can spell half of a surrogate pair, which UTF-8 cannot. The length stays the same.
+        return value if value.isascii() else SURROGATE.sub("\ufffd", value)
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {spell(key): to_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(each) for each in value]
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    return value.isoformat() if isinstance(value, date | datetime | time) else str(value)
+
+
+class Rows:
+    """Makes the documents of one table. A row without an id is named `file:number`."""
+
+    def __init__(self, place: Place, options: ReadOptions, unit: str, encoding: str = "") -> None:
+        self._place = place
+        self._options = options
+        self._unit = unit
+        self._encoding = encoding
+
+    def document(self, row: Mapping[str, object], number: int) -> Document:
+        place = self._place
+        text_key, id_key, group_key = choose_columns(tuple(row), self._options)
+        name = self._spell_key(row, id_key) or f"{place.name}:{number}"
+        if text_key is None:
+            return self.unread(NoTextColumnError(text_column(self._options), row), number, name)
+        text = to_json(row[text_key])
+        if isinstance(text, list | dict):
+            return self.unread(NotReadError("has a text that is not a string."), number, name)
+        document = Document(
+            "" if text is None else str(text),
+            name,
+            origin=f"{place.origin}:{number}",
+            encoding=self._encoding,
+            submission=self._spell_key(row, group_key) or place.submission,
+            metadata={
+                spell(key): to_json(value)
+                for key, value in row.items()
+                if key != text_key and key != id_key
+            },
+        )
+        return vet(document, self._where(number))
+
+    def from_cells(self, names: list[str], cells: Sequence[object], number: int) -> Document:
+        row: dict[str, object] = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+        for position, name in enumerate(names, start=1):
+            if row[name] == "" and name == f"column {position}":
+                del row[name]
+        return self.document(row, number)
+
+    def unread(self, error: NotReadError, number: int, name: str = "") -> Document:
+        place = self._place
+        name, origin = name or f"{place.name}:{number}", f"{place.origin}:{number}"
+        document = error.document(name, origin, self._where(number))
+        return replace(document, submission=place.submission)
+
+    def _where(self, number: int) -> str:
+        return f"{self._place.name}, {self._unit} {number},"
+
+    @staticmethod
+    def _spell_key(row: Mapping[str, object], key: str | None) -> str:
+        value = None if key is None else row[key]
+        if isinstance(value, str):  # Two ids that differ in a lone surrogate stay apart.
+            return value.strip().encode("utf-8", "backslashreplace").decode()
+        return "" if isinstance(value, list | dict) else spell(value)
+
+
+def is_blank(cells: Iterable[object]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)

@@ -1,0 +1,134 @@
+"""Whose work a file is: from the names in a course platform's export, or from a folder level.
+
+Two files of one submission are never compared, so a false grouping would hide a real pair,
+while a missed one only shows a student matching themself. Doubt means no grouping.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dejatext.errors import InputError
+from dejatext.text.document import Document
+
+_MOODLE = re.compile(r"(?P<who>.+?)_(?P<id>\d+)_assign(submission|feedback)_[a-z]")
+_CANVAS = re.compile(
+    r"(?P<who>[^\W\d_][^_]*(_[^\W\d_][^_]*){0,3}?)_(?P<late>(LATE|late)_)?(?P<id>[1-9]\d*)_"
+    r"((?P<upload>[1-9]\d+)_.|(text|link)(-\d+)?\.html$)"
+)
+# Canvas's two numbers are a person and an upload. These are a date or a span of years.
+_DAY, _MONTH = r"([12]?\d|3[01])", r"(\d|1[0-2])"
+_DATE = re.compile(
+    rf"(19|20)\d\d(_\d{{2,4}}|[01]\d(_\d\d|[0-3]\d_\d+))"
+    rf"|{_DAY}_({_MONTH}|(19|20)\d\d)|{_MONTH}_{_DAY}"
+)
+# What people begin numbered file names with, where Canvas has a person.
+_THINGS = re.compile(
+    r"(^|[_ -])(appendix|article|assignment|book|ch|chap|chapter|class|copy|course|data|day|doc"
+    r"|document|draft|essay|exam|exercise|file|final|group|homework|hw|img|issue|lab|lecture"
+    r"|lesson|letter|log|module|note|page|paper|part|project|question|quiz|report|sample|scan"
+    r"|section|source|task|test|text|thesis|unit|v|version|vol|volume|week)s?\d*($|[_ -])"
+)
+_MOST_FILES_EACH = 6
+"""On average, in a folder with too few names to be plainly a class."""
+_PLAINLY_A_CLASS = 8
+
+
+class _Upload(NamedTuple):
+    who: str
+    id: str
+    number: str | None
+    late: bool
+
+
+class Submissions:
+    """Labels files by their names, such as `export.zip/doe_12_34_essay.docx`."""
+
+    def __init__(self, group_by: int | str | None) -> None:
+        self._group_by = group_by
+        self._students: set[tuple[str, str]] = set()
+
+    def learn(self, names: Iterable[str]) -> None:
+        """See the files of a folder or archive together: one name alone does not prove Canvas."""
+        if self._group_by is not None:
+            return
+        folders: defaultdict[str, set[str]] = defaultdict(set)
+        for name in names:
+            while name:
+                name, _, entry = name.rpartition("/")
+                if entry in folders[name]:
+                    break
+                folders[name].add(entry)
+        for entries in folders.values():
+            uploads = [upload for entry in entries if (upload := _parse_canvas(entry))]
+            export = 2 * len(uploads) >= len(entries) and _could_be_canvas(uploads)
+            self._students |= {(each.who, each.id) for each in uploads if export or each.late}
+
+    def label(self, name: str, level: int) -> str:
+        """The submission of a file that is `level` steps below the named path, or nothing."""
+        parts = name.split("/")
+        if self._group_by is None:
+            # The outermost wins: a student does not become another by naming a file after them.
+            return next(filter(None, map(self._student, parts)), "")
+        if isinstance(self._group_by, int) and 0 < self._group_by < level:
+            return "/".join(parts[: self._group_by - level])
+        return ""
+
+    def _student(self, entry: str) -> str:
+        if found := _MOODLE.match(entry):
+            return f"{found['who']} ({found['id']})"
+        upload = _parse_canvas(entry)
+        return f"{upload.who} ({upload.id})" if upload and upload[:2] in self._students else ""
+
+
+def confirm_grouping(documents: Iterable[Document], group_by: int | str) -> Iterator[Document]:
+    """Pass the documents on, and raise `InputError` at the end if `group_by` was a slip."""
+    labels: set[str] = set()
+    subfolders: set[str] = set()
+    columns: dict[str, object] = {}
+    for document in documents:
+        labels.add(document.submission)
+        if len(labels) == 1:
+            columns = columns or dict(document.metadata)
+            folder, below, _ = document.name.removeprefix(f"{document.submission}/").partition("/")
+            subfolders.update([folder] if below else [])
+        yield document
+    if labels == {""} and isinstance(group_by, str):
+        others = f" The other columns are: {', '.join(columns)}." if columns else ""
+        raise InputError(
+            f'--group-by "{group_by}" applies to nothing: no row has a value in such a column.'
+            + (others or " For files, give a folder level, such as 1.")
+        )
+    if labels == {""}:
+        raise InputError(
+            f"--group-by {group_by} applies to nothing: no file is in a folder at that level. "
+            "Level 1 is the folders directly inside the named folder or archive."
+        )
+    if isinstance(group_by, int) and len(labels) == 1 and len(subfolders) > 1:
+        raise InputError(
+            f"--group-by {group_by} makes everything one submission, {labels.pop()}. "
+            f"The folders inside it are level {group_by + 1}."
+        )
+
+
+def _parse_canvas(entry: str) -> _Upload | None:
+    found = _CANVAS.match(entry)
+    if not found or found["who"] != found["who"].lower() or _THINGS.search(found["who"]):
+        return None
+    if _DATE.fullmatch(f"{found['id']}_{found['upload']}"):
+        return None
+    return _Upload(found["who"], found["id"], found["upload"], bool(found["late"]))
+
+
+def _could_be_canvas(uploads: list[_Upload]) -> bool:
+    """There are several people, each id is one person's, and so is each upload."""
+    people = {(each.who, each.id) for each in uploads}
+    names = len({who for who, _ in people})
+    numbered = {(each.number, each.id) for each in uploads if each.number}
+    return (
+        names > 1
+        and len({number for _, number in people}) == len(people)
+        and len({number for number, _ in numbered}) == len(numbered)
+        and (names >= _PLAINLY_A_CLASS or len(uploads) <= _MOST_FILES_EACH * names)
+    )

@@ -1,0 +1,49 @@
+"""The options of `check` that say what is read, and whose work it is."""
+
+import json
+from pathlib import Path
+
+import pytest
+from packing import unpack, zipped
+from prose import Writer
+from typer.testing import CliRunner
+
+from dejatext.cli import app
+
+P, Q = Writer(1).paragraph(60), Writer(2).paragraph(60)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, ["check", "--words-only", *arguments])
+
+
+def shares(*arguments):
+    done = run(*arguments, "--json", "-")
+    return [each["reused_share"] for each in json.loads(done.stdout)["documents"]]
+
+
+def test_an_export_with_a_template():
+    export = {"doe_12_34_a.txt": P, "doe_12_35_b.txt": P, "roe_13_36_a.txt": f"{Q}\n\nMy own."}
+    unpack({"export.zip": zipped(export | {"zoe_14_37_a.txt": f"{Q}\n\nAll mine."})}, Path())
+    unpack({"task.html": f"<p>{Q}"}, Path())
+    assert [share > 0 for share in shares("export.zip")] == [False, False, True, True]
+    assert shares("export.zip", "--template", "task.html") == [0] * 4
+    assert shares("export.zip", "--ignore-shared-by", "2") == [0] * 4
+    assert shares("export.zip", "--group-by", "0")[:2] == [1, 1]
+    assert "is an input" in run("export.zip", "--template", "task.html", "-o", "task.html").stderr
+    assert "is an input" in run("export.zip/doe_12_34_a.txt", "-o", "export.zip").stderr
+
+
+def test_a_table_grouped_by_a_column():
+    rows = f"no;who;answer\n1;ada;{P}\n2;ada;{P}\n3;ben;{Q}\n4;cleo;{Q}"
+    unpack({"rows.csv": rows.encode("utf-16-le")}, Path())
+    options = "--text-column", "answer", "--id-column", "no", "--encoding", "utf-16-le"
+    assert shares("rows.csv", *options, "--group-by", "who") == [0, 0, 1, 1]
+    slip = run("rows.csv", *options, "--group-by", "1")
+    assert slip.exit_code == 2
+    assert "applies to nothing" in slip.stderr
