@@ -67,6 +67,13 @@ def test_columns_are_read_one_by_one_in_whatever_order_they_are_drawn(order, cou
     assert read(page).text.split() == f"{Q} {P} {R}".split()
 
 
+def test_a_change_of_size_does_not_end_a_sentence():
+    page = text("The keeper climbed the stairs and") + text(
+        "trimmed the wick.", y=TOP + 14, size=13
+    )
+    assert read(page).text == "The keeper climbed the stairs and\ntrimmed the wick."
+
+
 def test_the_rows_of_a_table_stay_rows():
     rows = [("Country", "Capital", "People"), ("Peru", "Lima", "34"), ("Mali", "Bamako", "23")]
     page = "".join(

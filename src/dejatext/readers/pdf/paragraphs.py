@@ -94,10 +94,12 @@ def _breaks(paragraph: list[_Set], this: _Set, body: Body) -> bool:
 
     if above.text[-1:] in "-‐" and above.text[-2:-1].isalpha() and line.text[:1].islower():
         return False
-    if not 0.92 < above.size / em < 1.08:
-        return True
     finished = above.ends_sentence
-    if not finished and line.text[:1].islower():
+    runs_on = not finished and line.text[:1].islower()
+    if not 0.92 < above.size / em < 1.08:
+        # Pasted text and OCR change the size in the middle of a sentence.
+        return not (runs_on and last.slack < 0.2 * last.measure and 0.6 < above.size / em < 1.6)
+    if runs_on:
         return False
     first_word = line.width * len(line.text.partition(" ")[0][:15]) / max(1, len(line.text))
     is_short = last.slack > first_word + 0.12 * last.measure
