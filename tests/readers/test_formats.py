@@ -22,8 +22,11 @@ MISLABELLED = {
     "after-junk.PDF": b"HTTP/1.0 200 OK\r\n\r\n" + PDF,
     "docx.zip": zipped(
         {
+            "_rels/.rels": '<Relationships><Relationship Id="a" Target="word/document.xml" '
+            'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"'
+            "/></Relationships>",
             "word/document.xml": f'<document xmlns="{WORD}"><body><p><r><t>{WORDS}</t></r></p>'
-            "</body></document>"
+            "</body></document>",
         }
     ),
     "html.doc": f"<html xmlns:o='urn:x'>\n<body><p>{WORDS}</body></html>".encode("utf-16"),

@@ -1,5 +1,6 @@
 """From a file to its documents, through whatever archives lie between."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -43,7 +44,8 @@ class Opener:
         head, suffix = file.peek(HEAD_BYTES), _suffix(place.name)
         if unpack := unpacker(head):
             most = None if file.size is None else allowance(file.size)
-            inner = File(unpack(file), None, file.budget, depth=_deeper(file), most=most)
+            stream = unpack(io.BufferedReader(file))
+            inner = File(stream, None, file.budget, depth=_deeper(file), most=most)
             yield from self._contents(inner, place)
             return
         if place.level and place.name != self.only and is_own_output(suffix, head):
