@@ -1,4 +1,5 @@
 # Needs only Python 3.11 or later, and make. Choose another Python with `make PYTHON=python3.13`.
+# The OCR tests also need Tesseract (Debian: tesseract-ocr). They skip without it, unless CI is set.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
