@@ -11,3 +11,7 @@ class InputError(DejatextError):
 
 class OutputError(DejatextError):
     """A result could not be written."""
+
+
+class ModelError(DejatextError):
+    """A pretrained model could not be fetched or loaded."""

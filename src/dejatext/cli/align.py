@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dejatext.cli.console import show_progress, tell
-from dejatext.cli.options import MinWords, WordsOnly, Workers
+from dejatext.cli.options import MinWords, Model, WordsOnly, Workers
 from dejatext.detect.result import DEFAULT_MIN_WORDS
 
 
@@ -18,6 +18,7 @@ def align(
         Path, typer.Option("--pan", metavar="DIR", help="Write an XML file for each pair there.")
     ],
     words_only: WordsOnly = False,
+    model: Model = None,
     min_words: MinWords = DEFAULT_MIN_WORDS,
     workers: Workers = None,
 ) -> None:
@@ -39,6 +40,7 @@ def align(
             pan,
             min_words=min_words,
             words_only=words_only,
+            model=model,
             workers=workers,
             progress=progress,
         )

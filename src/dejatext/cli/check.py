@@ -20,6 +20,7 @@ from dejatext.cli.options import (
     IdColumn,
     JsonFile,
     MinWords,
+    Model,
     Ocr,
     OcrLanguage,
     PanFolder,
@@ -74,6 +75,7 @@ def check(
         bool, typer.Option("--sources-only", help="Do not compare the documents with one another.")
     ] = False,
     words_only: WordsOnly = False,
+    model: Model = None,
     min_words: MinWords = DEFAULT_MIN_WORDS,
     encoding: Encoding = None,
     text_column: TextColumn = None,
@@ -128,6 +130,7 @@ def check(
             ocr_language=ocr_language,
             sources_only=sources_only,
             words_only=words_only,
+            model=model,
             min_words=min_words,
             workers=workers,
             progress=progress,
@@ -158,7 +161,8 @@ def _write_outputs(result: Result, html: Path | None, json: Path | None, pan: Pa
         from dejatext.evaluate.pan import write_detections, xml_name
 
         read = (document for document in result.documents if document.status.has_text)
-        write_detections(pan, ((xml_name(each.name), each.name, each.matches) for each in read))
+        files = ((xml_name(each.name), each.name, each.matches) for each in read)
+        write_detections(pan, files, result.not_checked)
         tell(f"Wrote PAN XML to {pan}")
 
 

@@ -21,6 +21,12 @@ MinWords = Annotated[
     ),
 ]
 WordsOnly = Annotated[bool, typer.Option("--words-only", help="Compare by words, not by meaning.")]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="NAME|DIR", help="The model for meaning: on huggingface.co, or a folder."
+    ),
+]
 Workers = Annotated[
     int | None,
     typer.Option("--workers", metavar="N", min=1, help="Use this many cores, rather than all."),

@@ -55,7 +55,31 @@ def chain_anchors(
                     best, previous[n] = gain, m
         score[n] = best + anchors[n]["weight"]
 
-    # The steps make a forest. Where it forks, the branch that peaks highest goes on.
+    chain_of, worth = follow_steps(previous, score, min_score)
+    chains = np.zeros(len(worth), CHAIN)
+    for n in range(count):
+        if chain_of[n] >= 0:
+            chain = chains[chain_of[n]]
+            if not chain["score"]:
+                chain["first"], chain["start"], chain["score"] = n, x[n], worth[chain_of[n]]
+                chain["source_start"] = chain["source_end"] = y[n]
+                chain["cluster"] = chain_of[n]
+            chain["last"], chain["end"] = n, x[n]
+            chain["source_start"] = min(chain["source_start"], y[n])
+            chain["source_end"] = max(chain["source_end"], y[n])
+    return chains, chain_of
+
+
+@step
+def follow_steps(
+    previous: NDArray[np.int32], score: NDArray[np.float64], min_score: float
+) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Turn each item's best earlier one into chains: each item's chain or -1, and their worth.
+
+    The steps make a forest. Where it forks, the branch that peaks highest goes on, and the other
+    is a chain worth what it gains from there.
+    """
+    count = len(score)
     peak = np.empty(count, np.float64)
     heir = np.empty(count, np.int32)
     for n in range(count):
@@ -64,27 +88,16 @@ def chain_anchors(
         if previous[n] >= 0 and peak[n] > peak[previous[n]]:
             peak[previous[n]], heir[previous[n]] = peak[n], n
 
-    chains = np.empty(count, CHAIN)
-    chain_of = np.empty(count, np.int32)
+    chain_of, worth = np.empty(count, np.int32), np.empty(count, np.float64)
     found = 0
     for n in range(count):
         if previous[n] >= 0 and heir[previous[n]] == n:
             chain_of[n] = chain_of[previous[n]]
         else:
-            worth = peak[n] - score[n] + anchors[n]["weight"]
-            chain_of[n] = found if worth >= min_score else -1
-            if worth >= min_score:
-                chain = chains[found]
-                chain["first"], chain["start"], chain["score"] = n, x[n], worth
-                chain["source_start"] = chain["source_end"] = y[n]
-                chain["cluster"] = found
-                found += 1
-        if chain_of[n] >= 0:
-            chain = chains[chain_of[n]]
-            chain["last"], chain["end"] = n, x[n]
-            chain["source_start"] = min(chain["source_start"], y[n])
-            chain["source_end"] = max(chain["source_end"], y[n])
-    return chains[:found], chain_of
+            worth[found] = peak[n] - (score[previous[n]] if previous[n] >= 0 else 0.0)
+            chain_of[n] = found if worth[found] >= min_score else -1
+            found += worth[found] >= min_score
+    return chain_of, worth[:found]
 
 
 @step

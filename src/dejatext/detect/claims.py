@@ -58,7 +58,7 @@ def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[
 
 def _stands(part: Passage, words: Words, min_words: int, earned: bool) -> bool:
     """Whether what others left of a passage is still worth reporting."""
-    matched = int(np.count_nonzero(part.links["end"]))
+    matched = int(part.tied.sum())
     if np.count_nonzero(part.links["certain"]) >= _MIN_REMNANT or (
         earned and matched >= _MIN_REMNANT
     ):

@@ -33,6 +33,7 @@ def make_matches(document: Document, words: Words, claims: Iterable[Claim]) -> l
             text=span.of(document.text),
             source_text=source_text,
             shared=passage.shared(words),
+            sentences=passage.sentences(words),
             also=tuple(others[:_MAX_ALSO]),
             also_count=len(others),
             passage=number,

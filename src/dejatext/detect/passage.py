@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.result import Kind, SpanPairs
+from dejatext.detect.result import Kind, SentencePair, SpanPairs
 from dejatext.store.packed import PackedText
 from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Document, Span
@@ -16,6 +16,11 @@ LINK = np.dtype(
     [
         ("start", np.int32),  # the offsets of the source's word; `end` is 0 if there is none
         ("end", np.int32),
+        ("sentence_start", np.int32),  # the same, of the source's sentence that says the same
+        ("sentence_end", np.int32),
+        ("likeness", np.float32),  # the cosine of the two sentences
+        ("opens_pair", np.bool_),  # it is the first word of our sentence
+        ("foreign", np.bool_),  # the two sentences are in different languages
         ("same", np.bool_),  # the whole words are equal, not just their stems
         ("joined", np.bool_),  # it continues the link before it in the source too
         ("in_step", np.bool_),  # it would, but for a word or two that were changed in between
@@ -64,8 +69,15 @@ class Passage(NamedTuple):
 
     @property
     def strength(self) -> int:
-        """How much of the document it explains: words matched, and again if in phrases."""
-        return int(np.count_nonzero(self.links["end"]) + np.count_nonzero(self.links["joined"]))
+        """How much of the document it explains: its tied words, and again those in phrases."""
+        links = self.links
+        explained = np.maximum(links["end"] > 0, links["likeness"]).sum()
+        return int(explained + np.count_nonzero(links["joined"]))
+
+    @property
+    def tied(self) -> NDArray[np.bool_]:
+        """For each word, whether the source has it, or a sentence that says what its own does."""
+        return (self.links["end"] > 0) | (self.links["sentence_end"] > 0)
 
     @property
     def kind(self) -> Kind:
@@ -74,6 +86,8 @@ class Passage(NamedTuple):
         if joined == len(links) - 1 and links["same"].all():
             whole = (self.source_start, self.source_end) == (links["start"][0], links["end"][-1])
             return Kind.VERBATIM if whole else Kind.EDITED
+        if 2 * np.count_nonzero(links["foreign"]) > len(links):
+            return Kind.TRANSLATED
         kept = np.count_nonzero(links["certain" if self.summary else "in_step"])
         if kept >= _EDITED_FROM * len(links):
             return Kind.EDITED
@@ -89,15 +103,39 @@ class Passage(NamedTuple):
         """The runs of matched words, in the document and in the source."""
         return SpanPairs(_shared_runs(words[self.start : self.end], self.links).tobytes())
 
+    def sentences(self, words: Words) -> tuple[SentencePair, ...]:
+        """Its sentences, each with the source's that says the same."""
+        links, own = self.links, words[self.start : self.end]
+        if not links["sentence_end"].any():
+            return ()
+        changes = links["opens_pair"][1:] | (np.diff(links["sentence_end"]) != 0)
+        firsts = np.append(0, np.flatnonzero(changes) + 1)
+        lasts = np.append(firsts[1:], len(links)) - 1
+        rows = zip(
+            map(Span, own["start"][firsts].tolist(), own["end"][lasts].tolist()),
+            links["sentence_start"][firsts].clip(self.source_start, self.source_end).tolist(),
+            links["sentence_end"][firsts].clip(self.source_start, self.source_end).tolist(),
+            links["likeness"][firsts].tolist(),
+            strict=True,
+        )
+        return tuple(
+            SentencePair(span, Span(start, end), round(likeness, 2))
+            for span, start, end, likeness in rows
+            if end > start
+        )
+
     def part(self, start: int, end: int) -> "Passage | None":
         """Words [start, end) of the document, with the part of the source that they match."""
         if (start, end) == (self.start, self.end):
             return self
         links = self.links[start - self.start : end - self.start]
-        matched = links[links["end"] > 0]
-        if not len(matched):
+        starts, ends = (
+            np.where(links["end"] > 0, links[edge], links[f"sentence_{edge}"])
+            for edge in ("start", "end")
+        )
+        if not ends.any():
             return None
-        source = int(matched["start"].min()), int(matched["end"].max())
+        source = int(starts[ends > 0].min()), int(ends.max())
         if self.summary:  # It draws on all of its source, whichever words it shares.
             source = self.source_start, self.source_end
         return Passage(start, links, *source, self.summary)

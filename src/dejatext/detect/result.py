@@ -59,6 +59,16 @@ class SpanPairs(Collection[tuple[Span, Span]]):
 
 
 @dataclass(frozen=True, slots=True)
+class SentencePair:
+    """A sentence of a match, and the part of the source that says the same."""
+
+    span: Span
+    source_span: Span
+    similarity: float
+    """The cosine of their vectors. Translations have about 0.5, and equal sentences 1."""
+
+
+@dataclass(frozen=True, slots=True)
 class OtherSource:
     """A further source that holds some or all of a match."""
 
@@ -92,6 +102,8 @@ class Match:
     """The next best sources: at most ten."""
     also_count: int = 0
     """How many sources other than `source` hold the passage, listed or not."""
+    sentences: tuple[SentencePair, ...] = ()
+    """More evidence, unless only words were compared. They lie within the two spans."""
     passage: int | None = None
     """The matches of a document that have one number are parts of one passage, which was split
     where its group changes."""
@@ -179,6 +191,8 @@ class Settings:
     sources_only: bool = False
     words_only: bool = False
     ignore_shared_by: int | None = None
+    model: str | None = None
+    """The model by which meaning was compared; None if it was not."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,13 +36,17 @@ class Searcher:
             self._words_of[origin.owner] += entry.words
         self._words = self._words_of.total()
 
+    def size(self, words: Words, owner: int) -> int:
+        """The words of a document, times those of all that it is compared with."""
+        return count_words(words) * (self._words - self._words_of[owner])
+
     def search(self, words: Words, owner: int) -> tuple[list[Found], list[Holding]]:
         """The passages that a document shares with all sources but those of its owner.
 
         Also returns what retrieval alone knows of where each source holds its text.
         """
         candidates = self._retriever.retrieve(words, owner, self._min_words)
-        search_size = count_words(words) * (self._words - self._words_of[owner])
+        search_size = self.size(words, owner)
         starts = np.ascontiguousarray(words["start"])
         found: list[Found] = []
         aligned: defaultdict[int, list[Region]] = defaultdict(list)

@@ -9,6 +9,7 @@ from dejatext.detect.result import DEFAULT_MIN_WORDS, Match
 from dejatext.evaluate.corpus import Corpus, Texts
 from dejatext.evaluate.pan import write_detections, xml_name
 from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document
 
 
@@ -28,6 +29,7 @@ def align_corpus(
     *,
     min_words: int = DEFAULT_MIN_WORDS,
     words_only: bool = False,
+    model: str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Aligned:
@@ -35,9 +37,13 @@ def align_corpus(
     corpus = Corpus(folder)
     pairs = corpus.read_pairs()
     # Only now, so that a mistake in the corpus is reported without waiting for Numba.
-    from dejatext.detect.pipeline import align_pairs
+    from dejatext.detect.pairwise import align_pairs
+    from dejatext.detect.pipeline import check_min_words, choose_embedding
+    from dejatext.tasks.kernel import announce_compiling
 
-    progress = progress or Progress()
+    check_min_words(min_words)
+    runner, progress = Runner(workers), progress or Progress()
+    embedding, not_checked = choose_embedding(words_only, model, progress)
     unread: dict[str, Document] = {}
     detections = 0
 
@@ -53,15 +59,15 @@ def align_corpus(
         progress.start("Aligning pairs", len(pairs))
         alignments = align_pairs(
             ((read(corpus.suspicious, a), read(corpus.sources, b)) for a, b in pairs),
-            min_words=min_words,
-            words_only=words_only,
-            workers=workers,
-            progress=progress,
+            min_words,
+            embedding,
+            runner,
         )
         for (suspicious, source), matches in zip(pairs, alignments, strict=True):
             detections += len(matches)
             yield xml_name(suspicious, source), suspicious, matches
             progress.advance()
 
-    write_detections(output, files())
+    with announce_compiling(progress):
+        write_detections(output, files(), not_checked)
     return Aligned(len(pairs), detections, tuple(unread.values()))

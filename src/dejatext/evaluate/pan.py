@@ -32,8 +32,12 @@ def xml_name(*documents: str) -> str:
     return "-".join(stems) + ".xml"
 
 
-def write_detections(folder: Path, files: Iterable[tuple[str, str, Sequence[Match]]]) -> None:
+def write_detections(
+    folder: Path, files: Iterable[tuple[str, str, Sequence[Match]]], not_checked: Sequence[str] = ()
+) -> None:
     """Write an XML file for each (file name, suspicious document's name, matches).
+
+    Sentences on what was `not_checked` close each file as a comment, which evaluators pass over.
 
     Nothing shows in `folder` until every file is complete. A new folder then appears in one step.
     In an existing one, earlier detections of the same names are replaced and all else is kept.
@@ -45,7 +49,7 @@ def write_detections(folder: Path, files: Iterable[tuple[str, str, Sequence[Matc
             raise OutputError(f"Cannot write PAN XML into {folder}: it is a file, not a folder.")
         stage.mkdir(parents=True)
         try:
-            staged = _stage(files, stage, folder)
+            staged = _stage(files, _comment(not_checked), stage, folder)
             if merging:
                 for name in staged:
                     (stage / name).replace(folder / name)
@@ -78,7 +82,7 @@ def whole_passages(matches: Sequence[Match]) -> list[tuple[Span, str, Span]]:
 
 
 def _stage(
-    files: Iterable[tuple[str, str, Sequence[Match]]], stage: Path, folder: Path
+    files: Iterable[tuple[str, str, Sequence[Match]]], comment: bytes, stage: Path, folder: Path
 ) -> list[str]:
     """Write into `stage` the files that `folder` does not already hold, and give their names."""
     present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
@@ -92,7 +96,7 @@ def _stage(
                 "because PAN XML leaves out folders and extensions. Rename one of them."
             )
         owners[name] = document
-        content = _render(document, matches)
+        content = _render(document, matches) + comment
         if name in present and _is_current(folder / name, content):
             continue
         # A plain string, since making a Path costs as much as making the file.
@@ -125,6 +129,11 @@ def _render(document: str, matches: Sequence[Match]) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<document reference="{_reference(document)}">\n{features}</document>\n'
     ).encode()
+
+
+def _comment(sentences: Sequence[str]) -> bytes:
+    text = re.sub("-(?=-)|<", " ", _ILLEGAL_IN_XML.sub("\ufffd", " ".join(sentences)))
+    return f"<!-- {text} -->\n".encode() if text else b""
 
 
 def _reference(name: str) -> str:

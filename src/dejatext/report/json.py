@@ -78,6 +78,10 @@ def _match(match: Match) -> dict[str, Any]:
         "text": match.text,
         "source_text": match.source_text,
         "shared": [[_span(here), _span(there)] for here, there in match.shared],
+        "sentences": [
+            {"span": _span(p.span), "source_span": _span(p.source_span), "similarity": p.similarity}
+            for p in match.sentences
+        ],
         "also": [_passage(other) for other in match.also],
         "also_count": match.also_count,
     }

@@ -7,6 +7,7 @@ from dejatext.text.document import Flag
 _MIN_WORDS = 3  # one or two are a slip of the keyboard
 
 _FOREIGN = "аеорсухіјѕԁԛԝһӏАВЕКМНОРСТХУІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧօսոհզ"  # they pass for Latin letters
+_TO_LATIN = str.maketrans(_FOREIGN, "aeopcyxijsdqwhlABEKMHOPCTXYIJSoABEZHIKMNOPTYXounhq")
 _LATIN = "aeopcxyABEKMHOPCTX"  # they pass for Cyrillic ones
 _ANY_FOREIGN = re.compile("[\u0370-\u058f]")
 _MIXED = re.compile(
@@ -14,6 +15,8 @@ _MIXED = re.compile(
 )
 _POSING_AS_LATIN = re.compile(f"[a-zA-ZÀ-ž{_FOREIGN}]+")
 _POSING_AS_CYRILLIC = re.compile(f"[\u0400-\u04ff{_LATIN}]+")
+_BROKEN_WORD = re.compile(r"[-\u00ad](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=[^\W\d_])")
+_UNSEEN = re.compile("[\u00ad\u200b\u2060-\u2064\u180e\u034f\ufeff\ud800-\udfff]")
 # Persian, Indic scripts, Thai and emoji need these characters; these alphabets do not.
 _SPLIT_WORD = re.compile(
     "[\u200b-\u200f\u2060-\u2064\u180e\u034f\ufeff\U000e0000-\U000e007f]"
@@ -40,3 +43,15 @@ def find_disguises(text: str) -> tuple[Flag, ...]:
         if len(latin) >= _MIN_WORDS or patch:
             flags.append(Flag.LOOK_ALIKE_LETTERS)
     return tuple(flags)
+
+
+def undisguise(text: str) -> str:
+    """The text as a reader sees it, for a model that knows no tricks. Offsets are not kept."""
+    if "\n" in text:
+        text = _BROKEN_WORD.sub("", text)
+    if text.isascii():
+        return text
+    text = _UNSEEN.sub("", text)
+    if _ANY_FOREIGN.search(text) and any(map(_POSING_AS_LATIN.fullmatch, _MIXED.findall(text))):
+        return text.translate(_TO_LATIN)
+    return text

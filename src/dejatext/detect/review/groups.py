@@ -92,7 +92,7 @@ def _sharers(passage: Passage, words: Words, holders: Holders) -> NDArray[np.int
 def _split(passage: Passage, labels: NDArray[np.int64]) -> Iterator[tuple[Passage, int]]:
     """Cut where the label changes. Scraps join a neighbour if verbatim, and are dropped if not."""
     cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
-    matched = passage.links["end"] > 0
+    matched = passage.tied
     parts = [[a, b, int(labels[a])] for a, b in pairwise(cuts) if matched[a:b].sum() >= _MIN_PART]
     if len(cuts) == 2 or not parts:
         yield passage, int(np.bincount(labels[matched], minlength=1).argmax())

@@ -72,8 +72,7 @@ class Marks:
     def _own_quotations(
         self, origin: Origin, passage: Passage, quotations: list[slice], quoted: Mask
     ) -> list[slice]:
-        outside = passage.links["end"][~quoted]
-        if np.count_nonzero(outside) <= _LEAD_IN:
+        if passage.tied[~quoted].sum() <= _LEAD_IN:
             return quotations
         wide = passage.source_span.widened(MAX_LENGTH)
         text = origin.text[wide.start : wide.end]
@@ -86,7 +85,8 @@ class Marks:
 
         def is_own(quotation: slice) -> bool:
             links = passage.links[_mask(passage, [quotation])]
-            places = links["start"][links["end"] > 0] - wide.start
+            places = np.where(links["end"] > 0, links["start"], links["sentence_end"] - 3)
+            places = places[places >= wide.start] - wide.start
             return 2 * int(theirs[places].sum()) <= len(places)
 
         return list(filter(is_own, quotations))

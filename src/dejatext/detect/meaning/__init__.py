@@ -1,0 +1,1 @@
+"""Finding reuse by meaning: paraphrase and translation."""

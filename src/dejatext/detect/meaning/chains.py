@@ -1,0 +1,141 @@
+"""Chains of sentence pairs that advance together in both texts."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.chains import follow_steps
+from dejatext.detect.meaning import tuning
+from dejatext.detect.meaning.pairs import pair_sentences
+from dejatext.detect.meaning.sentences import Sentences
+from dejatext.similarity.embedding import Embedding, unit_rows
+from dejatext.tasks.kernel import kernel
+
+PAIR = np.dtype(
+    [
+        ("row", np.int64),  # our sentence
+        ("column", np.int64),  # their sentence
+        ("odds", np.float64),
+        ("cosine", np.float32),
+        ("foreign", np.bool_),
+    ],
+    align=True,
+)
+
+_LEAST_ODDS = -1.5
+_MIN_CHAIN = 1.0
+_SMALL_SEARCH = 1e6
+# In tokens: what a step may pass over in our text, and in theirs, and what each costs.
+_MAX_SKIP, _MAX_SOURCE_SKIP, _SKIP_COST = 25, 90, 0.05
+_TURN_COST = 1.5  # of a step back in the source
+_LOOK_BACK = 40  # pairs
+# A rough stretch is bridged if it is this short, or this small a part of the passage, and if
+# the source has about as much there, and much the same.
+_BRIDGE, _BRIDGE_SHARE, _BRIDGE_COSINE = 45, 0.25, 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    pairs: NDArray[np.void]
+    """`PAIR` records, in order of their rows."""
+    evidence: float
+
+
+def chain_sentences(
+    ours: Sentences, theirs: Sentences, embedding: Embedding, search_size: int
+) -> list[Chain]:
+    """The chains that chance does not explain. `search_size` is as for aligning by words."""
+    if not (ours.usable.any() and theirs.usable.any()):
+        return []
+    numbers = tuning.TUNING
+    seen = pair_sentences(ours, theirs, embedding)
+    pairs = np.empty(len(seen.rows), PAIR)
+    pairs["row"], pairs["column"] = seen.rows, seen.columns
+    pairs["cosine"], pairs["foreign"] = seen.cosines, seen.foreign
+    odds = np.where(
+        seen.foreign,
+        seen.features @ numbers.translated + numbers.translated_bonus,
+        seen.features @ numbers.paraphrased + numbers.paraphrased_bonus,
+    )
+    # Two writers may well hit on one short sentence, so none can say much.
+    lengths = np.minimum(np.diff(ours.bounds)[seen.rows], np.diff(theirs.bounds)[seen.columns])
+    pairs["odds"] = np.minimum(odds, numbers.most_per_token * lengths)
+    pairs = pairs[odds >= _LEAST_ODDS]
+
+    chain_of, worth = _chain(pairs, ours.bounds, theirs.bounds)
+    chains = [Chain(pairs[chain_of == n], evidence) for n, evidence in enumerate(worth.tolist())]
+    more = numbers.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
+    return [
+        chain
+        for chain in _bridge(chains, ours, theirs, embedding)
+        if chain.evidence - more
+        >= (
+            numbers.translated_evidence
+            if chain.pairs["foreign"].mean() > 0.5
+            else numbers.paraphrased_evidence
+        )
+    ]
+
+
+@kernel
+def _chain(
+    pairs: NDArray[np.void], ours: NDArray[np.int64], theirs: NDArray[np.int64]
+) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """A sentence that was split or joined stands in two pairs, of which the second counts less."""
+    score = np.empty(len(pairs), np.float64)
+    previous = np.empty(len(pairs), np.int32)
+    for n in range(len(pairs)):
+        i, j, odds = pairs[n]["row"], pairs[n]["column"], pairs[n]["odds"]
+        score[n], previous[n] = odds, -1
+        for m in range(n - 1, max(-1, n - _LOOK_BACK), -1):
+            h, k = pairs[m]["row"], pairs[m]["column"]
+            skip = max(0, ours[i] - ours[h + 1])
+            source_skip = max(0, theirs[j] - theirs[k + 1], theirs[k] - theirs[j + 1])
+            if skip > _MAX_SKIP:
+                break
+            if source_skip <= _MAX_SOURCE_SKIP:
+                gain = odds / 2 - 0.3 if h == i or k == j else odds
+                gain -= _SKIP_COST * (skip + source_skip) + _TURN_COST * (j < k)
+                if score[m] + gain > score[n]:
+                    score[n], previous[n] = score[m] + gain, m
+    return follow_steps(previous, score, _MIN_CHAIN)
+
+
+def _bridge(
+    chains: list[Chain], ours: Sentences, theirs: Sentences, embedding: Embedding
+) -> list[Chain]:
+    """Join chains across rough stretches, but not across a paragraph of the writer's own."""
+
+    def follows(early: Chain, late: Chain) -> bool:
+        rows = int(early.pairs["row"][-1]) + 1, int(late.pairs["row"][0])
+        columns = int(early.pairs["column"][-1]) + 1, int(late.pairs["column"][0])
+        gap = ours.bounds[rows[1]] - ours.bounds[rows[0]]
+        source_gap = theirs.bounds[columns[1]] - theirs.bounds[columns[0]]
+        length = ours.bounds[late.pairs["row"][-1] + 1] - ours.bounds[early.pairs["row"][0]]
+        longest = max(_BRIDGE, _BRIDGE_SHARE * length)
+        if gap < -_BRIDGE or gap > longest or abs(gap - source_gap) > _BRIDGE + gap / 2:
+            return False
+        if gap <= _MAX_SKIP:
+            return True
+        if source_gap <= 0:
+            return False
+        sides = ours.part(*rows), theirs.part(*columns)
+        one, other = unit_rows(np.array([side.sums(embedding).sum(axis=0) for side in sides]))
+        return bool(one @ other >= _BRIDGE_COSINE or not (one.any() and other.any()))
+
+    while True:
+        joined: list[Chain] = []
+        for chain in chains:
+            recent = range(len(joined) - 1, max(-1, len(joined) - _LOOK_BACK), -1)
+            n = next((n for n in recent if follows(joined[n], chain)), None)
+            if n is None:
+                joined.append(chain)
+            else:
+                pairs = np.concatenate([joined[n].pairs, chain.pairs])
+                pairs = pairs[np.argsort(pairs["row"], kind="stable")]
+                joined[n] = Chain(pairs, joined[n].evidence + chain.evidence - _MIN_CHAIN)
+        if len(joined) == len(chains):
+            return joined
+        chains = joined

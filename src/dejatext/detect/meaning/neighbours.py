@@ -1,0 +1,103 @@
+"""Retrieval by meaning: the nearest stretches of other texts to each stretch of a document."""
+
+import math
+from dataclasses import dataclass
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.detect.meaning.sentences import Sentences
+from dejatext.similarity.embedding import Embedding, unit_rows
+from dejatext.similarity.token_table import DIMENSIONS, SCALE
+from dejatext.tasks.kernel import kernel
+
+NEIGHBOURS = 6
+
+_WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
+_EXACT_UP_TO = 25_000  # windows
+_SHORTLIST = 24
+_TRAINING_PER_LIST = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Windows:
+    """For each usable sentence, the vector of a few sentences from it on."""
+
+    rows: NDArray[np.int64]
+    vectors: NDArray[np.int8]
+
+
+def make_windows(sentences: Sentences, embedding: Embedding) -> Windows:
+    sums = sentences.sums(embedding)
+    rows = np.flatnonzero(sentences.usable)
+    ends = sentences.bounds.searchsorted(sentences.bounds[rows] + _WINDOW).clip(0, len(sentences))
+    vectors = sums[rows]
+    for step in range(1, int((ends - rows).max(initial=0))):
+        longer = np.flatnonzero(ends - rows > step)
+        vectors[longer] += sums[rows[longer] + step]
+    return Windows(rows, (unit_rows(vectors) * SCALE).round().clip(-127, 127).astype(np.int8))
+
+
+class Neighbours:
+    """Windows that can be searched. Each has an owner, and a search leaves out one owner's.
+
+    Beyond some thousands, a search reads about n ** 0.75 compressed vectors and not all n.
+    """
+
+    def __init__(self, vectors: NDArray[np.int8], owners: NDArray[np.int64]) -> None:
+        self._order = np.argsort(owners, kind="stable")
+        self._vectors, self._owners = vectors[self._order], owners[self._order]
+        self._exact = _floats(self._vectors) if len(vectors) <= _EXACT_UP_TO else None
+        if self._exact is None:
+            lists = int(math.sqrt(len(vectors)))
+            self._probes = int(2 * math.sqrt(lists))
+            layout = f"IVF{lists},PQ{DIMENSIONS // 2}x4fs"
+            self._index = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+            stride = max(1, len(vectors) // (_TRAINING_PER_LIST * lists))
+            self._index.train(_floats(self._vectors[::stride]))
+            for start in range(0, len(vectors), _EXACT_UP_TO):
+                self._index.add(_floats(self._vectors[start : start + _EXACT_UP_TO]))
+
+    def search(
+        self, queries: NDArray[np.int8], owner: int
+    ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """For each query, its nearest windows and their cosines, best first; -1 and 0 fill up."""
+        own = self._owners.searchsorted([owner, owner + 1]).tolist()
+        if self._exact is None:
+            faiss.omp_set_num_threads(1)  # for this thread, which is one of many
+            excluded = faiss.IDSelectorRange(*own)
+            selector = faiss.IDSelectorNot(excluded) if own[1] > own[0] else None
+            parameters = faiss.SearchParametersIVF(nprobe=self._probes, sel=selector)  # type: ignore[call-arg]
+            found = self._index.search(_floats(queries), _SHORTLIST, params=parameters)[1]
+        else:
+            rough = _floats(queries) @ self._exact.T
+            rough[:, own[0] : own[1]] = 0
+            found = _best_columns(rough, NEIGHBOURS)
+        cosines = np.einsum("qd,qnd->qn", queries, self._vectors[found], dtype=np.int32) / SCALE**2
+        cosines[(found < 0) | ((found >= own[0]) & (found < own[1]))] = 0
+        best = np.argsort(-cosines, axis=1, kind="stable")[:, :NEIGHBOURS]
+        cosines, found = (np.take_along_axis(each, best, 1) for each in (cosines, found))
+        return np.where(cosines > 0, self._order[found], -1), cosines.clip(0).astype(np.float32)
+
+
+@kernel
+def _best_columns(values: NDArray[np.float32], count: int) -> NDArray[np.int64]:
+    """For each row, where its largest positive values are; -1 fills up."""
+    best = np.empty((len(values), count), np.int64)
+    top = np.empty(count, np.float32)
+    for row in range(len(values)):
+        best[row], top[:] = -1, 0
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            if value > top[count - 1]:
+                at = count - 1
+                while at and value > top[at - 1]:
+                    top[at], best[row, at] = top[at - 1], best[row, at - 1]
+                    at -= 1
+                top[at], best[row, at] = value, column
+    return best
+
+
+def _floats(vectors: NDArray[np.int8]) -> NDArray[np.float32]:
+    return np.asarray(vectors / np.float32(SCALE), np.float32)

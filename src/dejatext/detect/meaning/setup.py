@@ -1,0 +1,46 @@
+"""Starting the meaning pass, and saying what it could not do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from dejatext.detect.meaning.search import Meaning, MeaningSearcher, read_meaning
+from dejatext.detect.passage import Origin
+from dejatext.fingerprint.segment import TASK_SIZE
+from dejatext.similarity.embedding import Embedding
+from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import Runner, batches
+from dejatext.text.language import name_language
+
+_MOST_NAMES = 3
+
+
+def index_meaning(
+    origins: Sequence[Origin], embedding: Embedding, runner: Runner, progress: Progress
+) -> MeaningSearcher:
+    progress.start("Reading for meaning", len(origins))
+    meanings: list[Meaning] = []
+    tasks = batches(origins, lambda origin: len(origin.text), TASK_SIZE)
+    for done in runner.map(partial(_read_batch, embedding), tasks):
+        meanings += done
+        progress.advance(len(done))
+    progress.start("Indexing meaning")
+    return MeaningSearcher(origins, meanings, embedding)
+
+
+def name_uncovered(texts: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
+    """A sentence for each language, from each text's name and its uncovered languages."""
+    names: dict[str, set[str]] = {}
+    for name, languages in texts:
+        for language in languages:
+            names.setdefault(language, set()).add(name)
+    for language, own in sorted(names.items()):
+        listed = ", ".join(sorted(own)[:_MOST_NAMES])
+        more = f" and {len(own) - _MOST_NAMES:,} more" if len(own) > _MOST_NAMES else ""
+        yield (
+            f"Text in {name_language(language)} was not checked for meaning, because the model "
+            f"does not cover that language: {listed}{more}."
+        )
+
+
+def _read_batch(embedding: Embedding, origins: list[Origin]) -> list[Meaning]:
+    return [read_meaning(origin.text[:], embedding) for origin in origins]

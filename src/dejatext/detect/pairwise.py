@@ -1,0 +1,68 @@
+"""Aligning two given texts, with the aligners of `check` but without its retrieval."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from dejatext.detect.aligner import align_words
+from dejatext.detect.claims import Claim, claim_words
+from dejatext.detect.matches import make_matches
+from dejatext.detect.passage import Origin
+from dejatext.detect.result import Match
+from dejatext.fingerprint.segment import TASK_SIZE
+from dejatext.tasks.runner import Runner, batches
+from dejatext.text.document import Document
+from dejatext.text.rarity import read_words
+from dejatext.text.tokens import Words, count_words
+
+if TYPE_CHECKING:
+    from dejatext.similarity.embedding import Embedding
+
+
+class PairAligner:
+    """Remembers the texts that it has read, so make one for each batch of pairs."""
+
+    def __init__(self, min_words: int, embedding: "Embedding | None") -> None:
+        self._min_words = min_words
+        self._words = cache(read_words)
+        self._meaning = None
+        if embedding:
+            from dejatext.detect.meaning.search import read_meaning
+
+            self._meaning = embedding, cache(partial(read_meaning, embedding=embedding))
+
+    def claims(self, document: Document, source: Document) -> tuple[Words, list[Claim]]:
+        words, theirs = self._words(document.text), self._words(source.text)
+        origin, size = (
+            Origin(source.name, source.text, source),
+            count_words(words) * count_words(theirs),
+        )
+        found = [(origin, each) for each in align_words(words, theirs, self._min_words, size)]
+        if self._meaning:
+            from dejatext.detect.meaning.search import extend_pair
+
+            embedding, read = self._meaning
+            meanings = read(document.text), read(source.text)
+            found = extend_pair(found, words, origin, *meanings, embedding, self._min_words, size)
+        return words, claim_words(words, found, self._min_words)
+
+
+def align_pairs(
+    pairs: Iterable[tuple[Document, Document]],
+    min_words: int,
+    embedding: "Embedding | None",
+    runner: Runner,
+) -> Iterator[list[Match]]:
+    """The passages of each (suspicious, source) pair, whole and without groups."""
+    tasks = batches(pairs, lambda pair: len(pair[0].text) + len(pair[1].text), 4 * TASK_SIZE)
+    with embedding.sharing_cores() if embedding else nullcontext():
+        for done in runner.map(partial(_align_batch, min_words, embedding), tasks):
+            yield from done
+
+
+def _align_batch(
+    min_words: int, embedding: "Embedding | None", batch: list[tuple[Document, Document]]
+) -> list[list[Match]]:
+    aligner = PairAligner(min_words, embedding)
+    return [make_matches(document, *aligner.claims(document, source)) for document, source in batch]

@@ -1,0 +1,1 @@
+"""Vector models of texts, across languages too."""

@@ -1,0 +1,172 @@
+"""Static multilingual embeddings: a text's vector is the weighted sum of its tokens' vectors."""
+
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dejatext.errors import ModelError
+from dejatext.similarity.download import DEFAULT_MODEL, TOKENIZER, WEIGHTS, cache_name, load_file
+from dejatext.similarity.token_table import DIMENSIONS, make_table, read_embeddings
+from dejatext.store.cache import cached_array
+from dejatext.tasks.kernel import kernel
+from dejatext.tasks.progress import Progress
+from dejatext.text.disguises import undisguise
+
+# The languages that the default model was trained to align, from its model card.
+_LANGUAGES = frozenset(
+    [
+        "ar",
+        "bg",
+        "ca",
+        "cs",
+        "da",
+        "de",
+        "el",
+        "en",
+        "es",
+        "et",
+        "fa",
+        "fi",
+        "fr",
+        "gl",
+        "gu",
+        "he",
+        "hi",
+        "hr",
+        "hu",
+        "hy",
+        "id",
+        "it",
+        "ja",
+        "ka",
+        "ko",
+        "ku",
+        "lt",
+        "lv",
+        "mk",
+        "mn",
+        "mr",
+        "ms",
+        "my",
+        "nl",
+        "no",
+        "pl",
+        "pt",
+        "ro",
+        "ru",
+        "sk",
+        "sl",
+        "sq",
+        "sr",
+        "sv",
+        "th",
+        "tr",
+        "uk",
+        "ur",
+        "vi",
+        "zh",
+        "bs",
+        "nn",
+    ]
+)
+_MULTILINGUAL_FROM = 100_000  # tokens; a model with fewer is taken to know English only
+_loading = threading.Lock()
+
+
+class Embedding:
+    """A loaded model. It can be shared by threads."""
+
+    def __init__(self, model: str, progress: Progress) -> None:
+        import tokenizers
+
+        def read_tokenizer(path: Path) -> NDArray[np.uint8]:
+            tokenizers.Tokenizer.from_file(str(path))
+            return np.fromfile(path, np.uint8)
+
+        def derive_table() -> NDArray[np.void]:
+            vectors = load_file(model, WEIGHTS, read_embeddings, progress)
+            if len(vectors) < self._tokenizer.get_vocab_size():
+                raise ModelError(
+                    f"The tokenizer and the weights of {model} do not belong together."
+                )
+            progress.start("Preparing the model, once")
+            return make_table(vectors, described, self.tokenise)
+
+        name = cache_name(model)
+        stored = cached_array(
+            f"{name}-tokenizer", lambda: load_file(model, TOKENIZER, read_tokenizer, progress)
+        )
+        described = stored.tobytes().decode()
+        self._tokenizer = tokenizers.Tokenizer.from_str(described).compile()
+        self.name = model
+        self.table = cached_array(f"{name}-table", derive_table)
+        """A `TOKEN` record for each token."""
+        self.languages = _LANGUAGES if len(self.table) >= _MULTILINGUAL_FROM else frozenset(["en"])
+
+    def sharing_cores(self) -> AbstractContextManager[object]:
+        """While workers multiply their own small matrices, more threads only get in the way."""
+        from threadpoolctl import threadpool_limits
+
+        limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
+        return limits
+
+    def tokenise(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """All the tokens in one array, and where each text's start and the last one's end."""
+        encodings = self._tokenizer.encode_batch(
+            list(map(undisguise, texts)), add_special_tokens=False, padding=None, truncation=None
+        )
+        bounds = np.cumsum([0, *map(len, encodings)])
+        tokens = chain.from_iterable(encoding.ids for encoding in encodings)
+        return np.fromiter(tokens, np.int32, bounds[-1]), bounds
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each text; zero for one without words."""
+        return unit_rows(add_vectors(self.table, *self.tokenise(texts)))
+
+
+def load_embedding(
+    model: str | os.PathLike[str] | None = None, progress: Progress | None = None
+) -> Embedding:
+    """A model by its name on huggingface.co, or from a folder. Only the first use downloads it.
+
+    `ModelError` says why it could not be had.
+    """
+    name = os.fspath(model or DEFAULT_MODEL)
+    with _loading:
+        slot = _slot(cache_name(name), os.environ.get("DEJATEXT_CACHE"))
+        if not slot:
+            slot.append(Embedding(name, progress or Progress()))
+        return slot[0]
+
+
+@lru_cache(maxsize=2)
+def _slot(*_: object) -> list[Embedding]:
+    """Where a process keeps the models that it last used."""
+    return []
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None], np.float32)
+
+
+@kernel
+def add_vectors(
+    table: NDArray[np.void], tokens: NDArray[np.int32], bounds: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """The weighted sum of the vectors of each text's tokens."""
+    sums = np.zeros((len(bounds) - 1, DIMENSIONS), np.float32)
+    for text in range(len(sums)):
+        total = sums[text]
+        for token in tokens[bounds[text] : bounds[text + 1]]:
+            vector, weight = table[token]["vector"], table[token]["weight"]
+            for axis in range(DIMENSIONS):
+                total[axis] += weight * vector[axis]
+    return sums
