@@ -1,0 +1,301 @@
+"""`dejatext crosslang`: train, use and compare models of similarity across languages."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dejatext.cli.console import is_stdout, show_progress, tell, write_json, write_stdout
+from dejatext.cli.options import Encoding, IdColumn, JsonFile, Ocr, OcrLanguage, TextColumn, Workers
+from dejatext.cli.outputs import vet_outputs
+from dejatext.errors import OutputError
+from dejatext.readers.names import one_line
+from dejatext.report.overview import count
+from dejatext.text.document import Status
+
+if TYPE_CHECKING:
+    from dejatext.similarity.ranking import Listed, Ranking
+
+FORMAT_VERSION = 1
+_MOST_LINES = 10
+
+AlignedFiles = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        readable=False,
+        help='JSON Lines, gzipped or not, with rows like {"text": {"de": "...", "en": "..."}}.',
+    ),
+]
+Languages = Annotated[
+    str | None, typer.Option(metavar="A,B", help="The languages to use.  [default: all]")
+]
+Embedding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|DIR", help="Another embedding: on huggingface.co, or a folder."),
+]
+
+crosslang = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+
+
+@crosslang.callback()
+def _describe() -> None:
+    """Find a text's counterpart in another language, and compare models for that.
+
+    \b
+    Examples:
+      dejatext crosslang rank german/ --against english/
+      dejatext crosslang train news.jsonl --model cl-asa --languages de,en -o de-en.model
+      dejatext crosslang experiments news.jsonl -o results/
+    """
+
+
+@crosslang.command()
+def train(
+    files: AlignedFiles,
+    model: Annotated[str, typer.Option(metavar="cl-esa|cl-asa", help="The model to train.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="MODEL", help="The file to save it in.")
+    ],
+    languages: Languages = None,
+    dimensions: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The most concepts of CL-ESA.  [default: 100000]"),
+    ] = None,
+) -> None:
+    """Train CL-ESA or CL-ASA on aligned texts.
+
+    CL-ESA needs only texts on the same subjects. CL-ASA needs translations, best with one sentence
+    a line. A row may lack some of the languages.
+
+    \b
+    Examples:
+      dejatext crosslang train wikipedia.jsonl.gz --model cl-esa -o wikipedia.model
+      dejatext crosslang train news.jsonl --model cl-asa --languages de,en -o de-en.model
+    """
+    if is_stdout(output) or output.is_char_device():
+        raise OutputError("A model can only be written to a file. Name one with -o.")
+    vet_outputs([output], None, files)
+
+    from dejatext.similarity import catalogue
+    from dejatext.similarity.crosslang import read_aligned, save_model
+
+    catalogue.check_training(model, dimensions)
+    with show_progress() as progress:
+        rows = read_aligned(files, progress)
+        trained = catalogue.train(
+            rows, model, _split(languages), dimensions=dimensions, progress=progress
+        )
+    save_model(trained, output)
+    have = (f"{each} ({count(sum(each in row for row in rows), 'row')})" for each in trained.codes)
+    tell(f"Wrote {trained.name} for {', '.join(have)} to {output}")
+
+
+@crosslang.command()
+def rank(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH", readable=False, help="The queries: files, folders or archives."
+        ),
+    ],
+    against: Annotated[
+        list[Path], typer.Option(metavar="PATH", readable=False, help="The candidates; repeatable.")
+    ],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="embedding, cl-c3g (or another n) or a trained model.  [default: embedding]",
+        ),
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="N", help="The candidates to keep for a query.")] = 10,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The queries' language; do not guess.")
+    ] = None,
+    against_language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The candidates' language; do not guess.")
+    ] = None,
+    embedding: Embedding = None,
+    encoding: Encoding = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    ocr: Ocr = False,
+    ocr_language: OcrLanguage = "eng",
+    workers: Workers = None,
+    json: JsonFile = None,
+) -> None:
+    """Rank candidates in any language by their similarity to each query.
+
+    It compares whole documents, and reads all that check reads. To find translated passages
+    within documents, use check.
+
+    \b
+    Examples:
+      dejatext crosslang rank aufsatz.pdf --against library/
+      dejatext crosslang rank de.jsonl --against en.jsonl --model cl-c3g --top 3 --json -
+      dejatext crosslang rank german/ --against english/ --model de-en.model
+    """
+    saved = [Path(model)] if model else []
+    vet_outputs([json] if json else [], None, [*paths, *against, *saved])
+
+    from dejatext.readers import ReadOptions
+    from dejatext.similarity import ranking
+
+    with show_progress() as progress:
+        result = ranking.rank(
+            paths,
+            against,
+            model,
+            top=top,
+            language=language,
+            against_language=against_language,
+            embedding=embedding,
+            options=ReadOptions(encoding, text_column, id_column, None, ocr, ocr_language),
+            workers=workers,
+            progress=progress,
+        )
+    _show(_summarise(result), to_stderr=is_stdout(json))
+    if json:
+        write_json(_to_json(result), json)
+        if not is_stdout(json):
+            tell(f"Wrote the JSON to {json}")
+
+
+@crosslang.command()
+def experiments(
+    files: AlignedFiles,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
+    ],
+    languages: Languages = None,
+    pivot: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CODE", help="The candidates' language.  [default: en, or the commonest]"
+        ),
+    ] = None,
+    models: Annotated[
+        str, typer.Option(metavar="A,B", help="The models to compare.")
+    ] = "embedding,cl-c3g,cl-esa,cl-asa",
+    test_size: Annotated[
+        int, typer.Option(metavar="N", help="The most texts to rank for a pair of languages.")
+    ] = 1000,
+    lines: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Test on snippets of N aligned lines, not on whole texts."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides which rows are held out.")] = 0,
+    embedding: Embedding = None,
+) -> None:
+    """Compare the models on an aligned collection, in six experiments.
+
+    They are: ranking, bilingual rank correlation, similarity distribution, CL-ESA's dimensions,
+    simultaneous languages, and runtime. Each gets a CSV file and a plot, and index.html shows all.
+    A third of the rows is held out from training for the tests.
+
+    \b
+    Examples:
+      dejatext crosslang experiments wikipedia.jsonl.gz -o results/
+      dejatext crosslang experiments news.jsonl --languages de,fr,en --lines 3 -o results/
+    """
+    from dejatext.evaluate.experiment_files import FILES, PAGE, write_experiments
+    from dejatext.evaluate.experiments import run_experiments
+    from dejatext.similarity.aligned import read_aligned
+
+    vet_outputs([output / name for name in FILES], None, files)
+    with show_progress() as progress:
+        results = run_experiments(
+            read_aligned(files, progress),
+            _split(languages),
+            models=models.split(","),
+            pivot=pivot,
+            test_size=test_size,
+            lines=lines,
+            seed=seed,
+            embedding=embedding,
+            progress=progress,
+        )
+        progress.start("Plotting")
+        write_experiments(results, output)
+    recalls: dict[str, list[str]] = {}
+    for record in results.ranking:
+        recalls.setdefault(record["pair"], []).append(f"{record['recall@1']:.3f}")
+    heading = ["Recall at rank 1", *dict.fromkeys(record["model"] for record in results.ranking)]
+    _show([results.method, "", *_tabulate([heading, *([p, *own] for p, own in recalls.items())])])
+    tell(f"Wrote the tables and plots to {output}; {output / PAGE} shows them all.")
+
+
+def _split(languages: str | None) -> list[str] | None:
+    return None if languages is None else languages.split(",")
+
+
+def _show(lines: Sequence[str], to_stderr: bool = False) -> None:
+    text = "".join(f"{one_line(line)}\n" for line in ("", *lines, ""))
+    if to_stderr:
+        sys.stderr.write(text)
+    else:
+        write_stdout(text.encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def _to_json(result: "Ranking") -> dict[str, object]:
+    def describe(each: "Listed") -> dict[str, object]:
+        about = each.name, each.status.value, each.reason, each.language
+        return dict(zip(("name", "status", "reason", "language"), about, strict=True))
+
+    return {
+        "generator": "dejatext",
+        "format_version": FORMAT_VERSION,
+        "model": result.model,
+        "not_checked": list(result.not_checked),
+        "queries": [
+            describe(query) | {"ranking": [asdict(each) for each in query.ranking]}
+            for query in result.queries
+        ],
+        "sources": [describe(source) for source in result.sources],
+    }
+
+
+def _summarise(result: "Ranking") -> list[str]:
+    """The more queries there are, the fewer candidates each shows."""
+    ranked = [query for query in result.queries if query.ranking]
+    rows = [
+        [query.name if not place else "", f"{candidate.score:.3f}", candidate.name]
+        for query in ranked[:_MOST_LINES]
+        for place, candidate in enumerate(query.ranking[: max(1, _MOST_LINES // len(ranked))])
+    ]
+    queries = "1 query" if len(ranked) == 1 else f"{len(ranked):,} queries"
+    unread = [
+        each.reason if each.reason.startswith(each.name) else f"{each.name}: {each.reason}"
+        for each in (*result.queries, *result.sources)
+        if each.status != Status.READ
+    ]
+    return [
+        f"Ranked candidates for {queries} by {result.model}.",
+        "",
+        *_tabulate([["Query", "Score", "Candidate"], *rows]),
+        *_remainder(len(ranked)),
+        *_section("Not read, or not in full", unread),
+        *_section("Not checked", result.not_checked),
+    ]
+
+
+def _section(heading: str, entries: Sequence[str]) -> list[str]:
+    shown = [f"  {entry}" for entry in entries[:_MOST_LINES]]
+    return ["", f"{heading}:", *shown, *_remainder(len(entries))] if entries else []
+
+
+def _remainder(total: int) -> list[str]:
+    more = total - _MOST_LINES
+    return [f"  ... and {more:,} more, which --json lists."] if more > 0 else []
+
+
+def _tabulate(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells)
