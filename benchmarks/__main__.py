@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dejatext
-from benchmarks import classroom, reuse
+from benchmarks import classroom, crosslang, reuse
 from benchmarks.harness import Bench, BenchmarkError, Row
 from dejatext.errors import DejatextError
 from dejatext.tasks.runner import count_cores
@@ -26,6 +26,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "short-answers": reuse.short_answers,
     "first-run": reuse.first_run,
     "class": classroom.whole_class,
+    "crosslang": crosslang.snippets,
 }
 
 

@@ -42,8 +42,8 @@ def read_aligned(
         raise InputError(f'There is no file or folder "{one_line(name_path(missing))}".')
     progress.start("Reading aligned rows")
     rows, problems = [], []
-    for path in (file for path in given for file, _ in walk(path)):
-        for outcome in _read_file(path):
+    for file in (below for path in given for below, _ in walk(path)):
+        for outcome in _read_file(file):
             if isinstance(outcome, str):
                 problems.append(one_line(outcome))
             else:

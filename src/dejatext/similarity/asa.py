@@ -58,7 +58,8 @@ class StatisticalAlignment(TrainedModel):
         cls, rows: Sequence[Row], languages: Sequence[str], progress: Progress
     ) -> "StatisticalAlignment":
         """Learn both directions of every pair of languages that some row has."""
-        vocabularies, occurrences, translations = {}, {}, {}
+        vocabularies, translations = {}, {}
+        occurrences: dict[str, NDArray[np.float32]] = {}
         for language in languages:
             counts = Counts.of(stems(row[language]) for row in rows if language in row)
             vocabularies[language], occurrences[language] = counts.terms, counts.matrix.sum(axis=0)
