@@ -71,6 +71,9 @@ def test_all_that_a_student_hands_in_is_theirs():
         "hw_1_101_ada.txt hw_1_102_ben.txt quiz_2_103_cleo.txt",
         "biology_101_4711_ada.txt biology_101_4712_ben.txt",
         "biology_101_4711_ada.txt biology_101_4712_ben.txt history_202_4711_ada.txt",
+        "biology_101_4711_ada.txt biology_101_4712_ben.txt history_202_4713_cleo.txt",
+        "physics_101_4711_ada_essay.txt physics_101_4712_ben_essay.txt law_202_4713_essay.txt",
+        "tides_101_4711_ada.txt tides_101_4712_ben.txt storms_202_4713_cleo.txt",
         "Tides_12_34_a.txt Tides_12_35_b.txt Fog_13_36_c.txt",
         "doe_12_34_a.txt doe_12_35_b.txt roe_13_36_c.txt a.txt b.txt c.txt d.txt",
     ],
@@ -78,6 +81,20 @@ def test_all_that_a_student_hands_in_is_theirs():
 def test_ordinary_names_are_not_students(names):
     write(*names.split())
     assert set(labels("export").values()) == {""}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "doe_12_34_essay.txt doe_12_35_notes.txt roe_13_36_essay.txt",
+        "doe_12_34_tides.txt doe_12_35_fog.txt roe_13_36_tides.txt",
+        "doejo_40112_8812340_tides.txt doejo_40112_8812341_fog.txt roeal_40113_8812377_ice.txt",
+    ],
+)
+def test_a_small_canvas_export(names):
+    write(*names.split())
+    first, second, third = labels("export").values()
+    assert first == second != third != ""
 
 
 @pytest.mark.parametrize("packed", [False, True])

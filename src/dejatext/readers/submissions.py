@@ -15,7 +15,7 @@ from dejatext.text.document import Document
 _MOODLE = re.compile(r"(?P<who>.+?)_(?P<id>\d+)_assign(submission|feedback)_[a-z]")
 _CANVAS = re.compile(
     r"(?P<who>[^\W\d_][^_]*(_[^\W\d_][^_]*){0,3}?)_(?P<late>(LATE|late)_)?(?P<id>[1-9]\d*)_"
-    r"((?P<upload>[1-9]\d+)_.|(text|link)(-\d+)?\.html$)"
+    r"((?P<upload>[1-9]\d+)_(?P<file>.+)|(text|link)(-\d+)?\.html$)"
 )
 # Canvas's two numbers are a person and an upload. These are a date or a span of years.
 _DAY, _MONTH = r"([12]?\d|3[01])", r"(\d|1[0-2])"
@@ -23,12 +23,18 @@ _DATE = re.compile(
     rf"(19|20)\d\d(_\d{{2,4}}|[01]\d(_\d\d|[0-3]\d_\d+))"
     rf"|{_DAY}_({_MONTH}|(19|20)\d\d)|{_MONTH}_{_DAY}"
 )
-# What people begin numbered file names with, where Canvas has a person.
-_THINGS = re.compile(
-    r"(^|[_ -])(appendix|article|assignment|book|ch|chap|chapter|class|copy|course|data|day|doc"
-    r"|document|draft|essay|exam|exercise|file|final|group|homework|hw|img|issue|lab|lecture"
-    r"|lesson|letter|log|module|note|page|paper|part|project|question|quiz|report|sample|scan"
-    r"|section|source|task|test|text|thesis|unit|v|version|vol|volume|week)s?\d*($|[_ -])"
+# What people call their files. Canvas has these after the numbers, and a person before them.
+_WORK = re.compile(
+    r"(^|[\W_])(answer|appendix|article|assignment|body|book|ch|chap|chapter|class|copy|course|data"
+    r"|day|doc|document|draft|essay|exam|exercise|file|final|group|homework|hw|img|intro|issue|lab"
+    r"|lecture|lesson|letter|log|module|note|page|paper|part|project|question|quiz|report|sample"
+    r"|scan|section|source|submission|task|test|text|thesis|unit|v|version|vol|volume|week|work)"
+    r"s?\d*($|[\W_])"
+)
+_SUBJECT = re.compile(
+    r"(\w{2,}(olog|onom|graph|osoph)y|\w{3,}ics|\w*(science|studies)|arts?|bio|business|chem"
+    r"|chemistry|comp|cs|econ|education|engl?|engineering|english|hist|history|law|literature|maths?"
+    r"|medicine|music|nursing|phil|phys|psych?|soc|stats?|writing)\d*"
 )
 _MOST_FILES_EACH = 6
 """On average, in a folder with too few names to be plainly a class."""
@@ -40,6 +46,8 @@ class _Upload(NamedTuple):
     id: str
     number: str | None
     late: bool
+    file: str
+    """The name that it was uploaded under, without the extension."""
 
 
 class Submissions:
@@ -62,7 +70,7 @@ class Submissions:
                 folders[name].add(entry)
         for entries in folders.values():
             uploads = [upload for entry in entries if (upload := _parse_canvas(entry))]
-            export = 2 * len(uploads) >= len(entries) and _could_be_canvas(uploads)
+            export = 2 * len(uploads) >= len(entries) and _is_canvas(uploads)
             self._students |= {(each.who, each.id) for each in uploads if export or each.late}
 
     def label(self, name: str, level: int) -> str:
@@ -114,14 +122,17 @@ def confirm_grouping(documents: Iterable[Document], group_by: int | str) -> Iter
 
 def _parse_canvas(entry: str) -> _Upload | None:
     found = _CANVAS.match(entry)
-    if not found or found["who"] != found["who"].lower() or _THINGS.search(found["who"]):
+    if not found or found["who"] != found["who"].lower():
+        return None
+    if _WORK.search(found["who"]) or _SUBJECT.fullmatch(found["who"]):
         return None
     if _DATE.fullmatch(f"{found['id']}_{found['upload']}"):
         return None
-    return _Upload(found["who"], found["id"], found["upload"], bool(found["late"]))
+    file = (found["file"] or "text").rsplit(".", 1)[0].lower()
+    return _Upload(found["who"], found["id"], found["upload"], bool(found["late"]), file)
 
 
-def _could_be_canvas(uploads: list[_Upload]) -> bool:
+def _is_canvas(uploads: list[_Upload]) -> bool:
     """There are several people, each id is one person's, and so is each upload."""
     people = {(each.who, each.id) for each in uploads}
     names = len({who for who, _ in people})
@@ -131,4 +142,16 @@ def _could_be_canvas(uploads: list[_Upload]) -> bool:
         and len({number for _, number in people}) == len(people)
         and len({number for number, _ in numbered}) == len(numbered)
         and (names >= _PLAINLY_A_CLASS or len(uploads) <= _MOST_FILES_EACH * names)
+        and not _may_end_in_people(uploads)
+    )
+
+
+def _may_end_in_people(uploads: list[_Upload]) -> bool:
+    """As in `tides_101_4711_ada.txt`: a topic, two short numbers, and a name that no other has."""
+    return len({each.file for each in uploads}) == len(uploads) and not any(
+        each.late
+        or _WORK.search(each.file)
+        or len(each.file) == 1
+        or (len(each.id) >= 4 and len(each.number or "") >= 6)
+        for each in uploads
     )
