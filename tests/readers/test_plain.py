@@ -29,6 +29,8 @@ def read_bytes(tmp_path):
         (SPANISH, "utf-32", "utf-32"),
         ("El niño leyó", "utf-8", "utf-8"),
         ("El niño leyó", "cp1252", "cp1252"),
+        ("A naïve reader", "cp1252", "cp1252"),
+        ("Zażółć gęślą jaźń", "cp1250", "cp1250"),
         ("It’s “fine” – really", "cp1252", "cp1252"),
         ("Смотритель маяка каждый вечер зажигал огонь над морем.", "cp1251", "cp1251"),
         ("守塔人每天黄昏爬上台阶，擦净玻璃，一直等到天亮。", "gb18030", "gb18030"),
@@ -45,6 +47,11 @@ def test_encodings(read_bytes, text, encoding, reported):
 def test_a_lone_accent_at_the_end_of_a_long_file(read_bytes, encoding, ending):
     text = "The old mill stood by the river. " * 32_000 + ending
     assert read_bytes(text.encode(encoding)).text[-10:] == text[-10:]
+
+
+def test_a_short_western_table(read_bytes):
+    table = "id,text\nAna,El niño leyó\n".encode("cp1252")
+    assert read_bytes(table, "answers.csv").text == "El niño leyó"
 
 
 def test_text_is_untouched(read_bytes):

@@ -19,8 +19,9 @@ def detect_encoding(data: bytes, given: str | None = None) -> str:
 
     import chardet
 
-    guess = chardet.detect(
+    guess, *others = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=len(data) + 1,  # By default it looks at the first 200 kB only.
         prefer_superset=True,
         compat_names=False,
@@ -31,6 +32,10 @@ def detect_encoding(data: bytes, given: str | None = None) -> str:
         if _is_littered_text(data):
             return "utf-8"
         raise refuse_binary(guess["mime_type"])
+    # A few words cannot tell Windows-1252 from its rarer cousins, so it wins a near tie.
+    least = max(0.4 * guess["confidence"], guess["confidence"] - 0.02)
+    if any(each["encoding"] == "cp1252" and each["confidence"] >= least for each in others):
+        return "cp1252"
     encoding = codecs.lookup(guess["encoding"]).name
     # chardet names Windows-1252 as the superset of ASCII, but UTF-8 is the likelier one.
     is_ascii = encoding == "cp1252" and data.isascii()
