@@ -39,6 +39,15 @@ def test_an_export_with_a_template():
     assert "is an input" in run("export.zip/doe_12_34_a.txt", "-o", "export.zip").stderr
 
 
+def test_pan_xml_for_files_of_one_name():
+    files = {"a/essay.txt": P, "b/essay.txt": P, "b/Essay.md": Q, "b_essay.txt": Q, "c/own.txt": Q}
+    unpack({"x.zip": zipped(files | {"a_b/c.txt": P, "a/b_c.txt": P, "a/b/c.txt": P})}, Path())
+    assert run("x.zip", "--pan", "pan").exit_code == 0
+    assert len(list(Path("pan").iterdir())) == 8
+    assert Path("pan/own.xml").exists()
+    assert '<document reference="essay.txt">' in Path("pan/x.zip_a_essay.txt.xml").read_text()
+
+
 def test_a_table_grouped_by_a_column():
     rows = f"no;who;answer\n1;ada;{P}\n2;ada;{P}\n3;ben;{Q}\n4;cleo;{Q}"
     unpack({"rows.csv": rows.encode("utf-16-le")}, Path())

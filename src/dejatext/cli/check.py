@@ -158,10 +158,11 @@ def _write_outputs(result: Result, html: Path | None, json: Path | None, pan: Pa
         write_json(to_json(result), json)
         _announce("the JSON", json)
     if pan:
-        from dejatext.evaluate.pan import write_detections, xml_name
+        from dejatext.evaluate.pan import write_detections, xml_names
 
-        read = (document for document in result.documents if document.status.has_text)
-        files = ((xml_name(each.name), each.name, each.matches) for each in read)
+        read = [document for document in result.documents if document.status.has_text]
+        names = xml_names([document.name for document in read])
+        files = ((name, each.name, each.matches) for name, each in zip(names, read, strict=True))
         write_detections(pan, files, result.not_checked)
         tell(f"Wrote PAN XML to {pan}")
 

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ _SPECIAL_IN_XML = re.compile('[&<>"\t\n\r]')
 _ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A leading dot would hide the file from PAN's evaluator.
 _UNFIT_FOR_FILE_NAME = re.compile(r"^(?=\.)|[/\\\x00-\x1f\ud800-\udfff]")
+_LONGEST_STEM = 230  # bytes
 _OTHER_FEATURE = re.compile(rb"<feature\b(?![^>]*%s)" % DETECTION_FEATURE.encode())
 
 
@@ -30,6 +32,27 @@ def xml_name(*documents: str) -> str:
     """The name of the XML file for one document, or for a suspicious document and its source."""
     stems = (bare_name(name).rpartition(".")[0] or bare_name(name) for name in documents)
     return "-".join(stems) + ".xml"
+
+
+def xml_names(documents: Sequence[str]) -> list[str]:
+    """A different file name for each document: its stem, or its path where stems clash."""
+    stems = Counter(_fit(xml_name(name)).casefold() for name in documents)
+    names, taken = [], Counter[str]()
+    for document in documents:
+        name = _fit(xml_name(document))
+        if stems[name.casefold()] > 1:
+            stem = _fit(document).encode()[-_LONGEST_STEM:].decode(errors="ignore").lstrip("._")
+            name = f"{stem}.xml"
+            while name.casefold() in stems or name.casefold() in taken:
+                taken[stem] += 1
+                name = f"{stem} ({taken[stem] + 1}).xml"
+            taken[name.casefold()] += 1
+        names.append(name)
+    return names
+
+
+def _fit(name: str) -> str:
+    return _UNFIT_FOR_FILE_NAME.sub("_", name)
 
 
 def write_detections(
@@ -89,7 +112,7 @@ def _stage(
     owners: dict[str, str] = {}
     staged = []
     for wanted, document, matches in files:
-        name = _UNFIT_FOR_FILE_NAME.sub("_", wanted)
+        name = _fit(wanted)
         if name in owners:
             raise OutputError(
                 f"{owners[name]} and {document} would both be written to {folder / name}, "
