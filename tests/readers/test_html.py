@@ -150,7 +150,7 @@ def test_printed_pages():
         ('<style>p>i{color:white!important}</style><i style="color:red">SECRET</i>', "white"),
         ('<style>#a{color:white} i.b{color:red}</style><i id="a" class="b">SECRET</i>', "white"),
         ('<link rel="stylesheet" href="fonts.css"><i style="color:white">SECRET</i>', "white"),
-        ('<span style="background: navy; color: navy">SECRET</span>', "invisible"),
+        ('<span style="background: navy; color: navy">SECRET</span>', "background-coloured"),
         ('<span style="color: transparent">SECRET</span>', "invisible"),
         ('<span style="font-size: 1pt">SECRET</span>', "tiny"),
         ('<span style="font: 0/0 serif">SECRET</span>', "tiny"),

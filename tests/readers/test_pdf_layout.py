@@ -32,7 +32,7 @@ def test_hyphens_and_ligatures_do_not_defeat_a_match():
     document = read_pdf(pdf(block(lines, font="Mapped"), codes={"#": "ﬃ"}), OPTIONS)
     assert "agree-\nment in the well-\nknown office" in document.text
     source = f"{Q} Then came an agreement in the well-known office of the mayor."
-    (match,) = matches_of(document.text, source)
+    (match,) = matches_of(document.text, source, words_only=True)
     assert match.kind == "verbatim"
     assert coverage([match], span_of("known office of the mayor", document.text)) == 1
 
@@ -225,6 +225,8 @@ def test_paragraphs_and_headings(leading, gap, indent):
         (f"{R} She writes:", block(Q, 108, 180), True),
         (R, block(wrap(Q, 390), 108, 180), True),
         (R, block(f"{Q} (Smith, 2001, p. 4)", 108, 180), True),
+        ("It was put so.", block(f"{Q} (Smith, 2001, p. 4)", 108, 180), True),
+        (R, block([*wrap(f"{Q} (Smith,", 432), "2001)"], 108, 180), True),
         (R, block(Q, 108, 180), False),
         (f"{R} These are:", text("•", 92, 180) + block(Q, 108, 180), False),
         (f"{R} These are:", block(f"1. {Q}", 108, 180), False),

@@ -16,6 +16,7 @@ _WANTED = re.compile(
     "display|visibility|opacity|color|color-scheme|font|font-size|position|left|right|top"
     "|margin-(left|top)|text-(indent|shadow|stroke)|background(-color|-image|-clip)?"
     "|clip|clip-path|width|height|overflow|white-space|quotes|animation(-name)?|transition"
+    "|padding-left"
 )
 # A rule that holds only at times may show text, but is never taken to hide any.
 _SHOWING = re.compile(r"display:(?!none)|visibility:visible|opacity:1")

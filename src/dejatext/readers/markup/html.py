@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.markup import parts
 from dejatext.readers.markup.css import Cascade, Rule, Style, is_for_screen, parse_sheet
-from dejatext.readers.markup.looks import Look, look_of
+from dejatext.readers.markup.looks import Look, is_indented, look_of
 from dejatext.readers.markup.parts import Part
 from dejatext.readers.markup.walking import (
     NESTED_MARKS,
@@ -138,6 +138,8 @@ class HtmlWalk:
                 stack.enter_context(self._note())
             elif part in _ROLES:
                 stack.enter_context(self._builder.region(_ROLES[part]))
+            elif tag == "p" and "style" in attributes and is_indented(style, look):
+                stack.enter_context(self._builder.region(Role.BLOCK_QUOTE))
             if tag == "q" and not look.reason and style.get("quotes") != "none":
                 stack.enter_context(self._quotation())
             own = tag in ("main", "article", "blockquote") or attributes.get("role") == "main"

@@ -12,11 +12,14 @@ from dejatext.readers.markup.latex_tokens import Kind, Source, Stretch, Token
 from dejatext.readers.markup.walking import NESTED_MARKS, Steps, decode, descend, flow
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.visibility import TINY
 from dejatext.text.document import Document, Role, Status
 
 _GERMAN = re.compile(r"^[^%\n]{0,80}\\(usepackage|documentclass)[^%\n]{0,200}german", re.MULTILINE)
 _WHITE = re.compile(r"white|black!0|(1(\.0*)?,?){1,3}|255,255,255|ffffff|0,0,0,0")
-_TINY = re.compile(r"([012](\.\d*)?|\.\d+)(pt)?")
+_POINTS = re.compile(r"(\d+(?:\.\d*)?|\.\d+)(pt)?")
+_INCLUDES = ("input", "include", "subfile", "includepdf", "import", "subimport")
+_MOST_NAMED = 3
 _SETTING = re.compile(r"[\w\s,/>-]{0,50}=|([htbpHclr!]+|[-\d.]+\w\w)$")
 _LONGEST_LOCATOR = 60
 """Characters of an optional argument such as [p. 3] or [width=5cm]. A longer one is prose."""
@@ -52,6 +55,7 @@ class _LatexWalk:
         self._accents = ""  # for the next letter
         self._space = False  # is owed, unless a citation comes next
         self._quotations = 0
+        self._included: list[str] = []
         self._allowance = 200_000 + 20 * len(text)  # tokens and letters, with macros expanded
 
     def read(self) -> Document:
@@ -59,8 +63,20 @@ class _LatexWalk:
         self._builder, ink = TextBuilder(), replace(self._ink)
         descend(self._walk(preamble))
         self._builder, self._ink, self._accents = self._body, ink, ""
+        self._included.clear()  # The preamble's files hold definitions.
         descend(self._walk(body))
-        return self._body.build()
+        document = self._body.build()
+        if not self._included:
+            return document
+        named = ", ".join(self._included[:_MOST_NAMED])
+        others = len(self._included) - _MOST_NAMED
+        problem = (
+            f"takes text from other files ({named}{f' and {others} more' * (others > 0)}), "
+            "which is not read as part of it. Check its PDF, or those files as well."
+        )
+        if not any(map(str.isalnum, document.text)):
+            raise NotReadError(problem)
+        return replace(document, status=Status.PARTLY_READ, reason=problem)
 
     def _walk(self, stretch: Stretch | None) -> Steps:
         if stretch is None:
@@ -135,6 +151,8 @@ class _LatexWalk:
                 if self._accents:  # as in \~{}
                     self._accents = ""
                     self._write("" if name.isalpha() else name)
+        elif name in _INCLUDES:
+            self._include(name, rest)
         elif name == "iffalse":
             rest.content()
         elif name in known.CITED_QUOTATIONS:
@@ -249,13 +267,25 @@ class _LatexWalk:
         values = [each.spelled().replace(" ", "").lower() if each else "" for each in arguments]
         white = bool(_WHITE.fullmatch(values[-1])) or values[-1] in self._whites
         if name == "fontsize":
-            self._ink.tiny = bool(_TINY.fullmatch(values[0]))
+            size = _POINTS.fullmatch(values[0])
+            self._ink.tiny = size is not None and float(size[1]) < TINY
         elif name == "color":
             self._ink.white = white
         elif name == "textcolor":
             yield self._group(rest.argument(), white=white)
         elif white:
             self._whites.add(values[0])
+
+    def _include(self, how: str, rest: Stretch) -> None:
+        rest.skip_options()
+        path = ""
+        while part := rest.adjacent_group():
+            path += part.spelled()
+        if not path and (after := replace(rest).take()) and after.kind is Kind.TEXT:
+            path, _, prose = " ".join(after.text.split()).partition(" ")  # as in \input chapter
+            rest.take()
+            self._write(f" {prose} ")
+        self._included.append(path or f"\\{how}")
 
     def _define(self, how: str, rest: Stretch) -> None:
         target = rest.argument()

@@ -55,8 +55,8 @@ SETTINGS = {
     name: count
     for count, names in {
         0: "printbibliography tableofcontents linebreak pagebreak toprule midrule bottomrule",
-        1: "label ref eqref pageref autoref cref Cref vref nameref index input include subfile "
-        "includeonly includegraphics includepdf lstinputlisting bibliography bibliographystyle "
+        1: "label ref eqref pageref autoref cref Cref vref nameref index "
+        "includeonly includegraphics lstinputlisting bibliography bibliographystyle "
         "addbibresource nocite documentclass usepackage RequirePackage vspace hspace pagestyle "
         "thispagestyle pagenumbering hypersetup geometry graphicspath selectlanguage date cline "
         "cmidrule linespread setstretch captionsetup lstset tikzset fancyhead fancyfoot fancyhf "

@@ -11,15 +11,16 @@ from functools import lru_cache
 from tinycss2 import color4, parse_component_value_list
 
 from dejatext.readers.markup.css import Style
+from dejatext.readers.visibility import ALIKE, PAPER, TINY, colour_reason, contrast
 
 Colour = tuple[float, ...]
-"""Red, green, blue and opacity, each from 0 to 1."""
+"""Red, green and blue out of 255, and opacity from 0 to 1."""
 
 _USUAL_SIZE = 16.0
-_TINY = 4.0  # pixels
 _FAR = 999.0  # pixels
-_FAINT = 0.06  # of the range of a colour channel, or of opacity
+_FAINT = ALIKE / 255  # an opacity at which not even black shows on white
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78}
+_TINY = TINY * _PIXELS["pt"]
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))([a-z%]*)")
 _FOR_SCREEN_READERS = re.compile(
     r"\bsr\b|screen-?reader|visually-?hidden|off-?screen|a11y|assistive|accessib|skip|invisible",
@@ -36,7 +37,7 @@ class Look:
     """What an element hands down to its content. A colour that is not known is None."""
 
     ink: Colour | None = (0, 0, 0, 1)
-    backdrop: Colour | None = (1, 1, 1, 1)
+    backdrop: Colour | None = (*PAPER, 1)
     size: float = _USUAL_SIZE
     root_size: float = _USUAL_SIZE
     keeps_lines: bool = False
@@ -101,6 +102,12 @@ def look_of(
     return _judge(look)
 
 
+def is_indented(style: Style, look: Look) -> bool:
+    """Whether all lines stand in, as the indent button of an online editor sets them."""
+    left = sum(_pixels(style.get(side), look) or 0 for side in ("margin-left", "padding-left"))
+    return 30 <= left <= 120 and (_pixels(style.get("text-indent"), look) or 0) >= 0
+
+
 def _judge(look: Look) -> Look:
     if look.removed in ("not-displayed", "clipped"):
         reason, gap, innocent = look.removed, False, True
@@ -112,8 +119,8 @@ def _judge(look: Look) -> Look:
         reason, gap, innocent = "tiny", False, look.excused
     elif look.ink and look.ink[3] < _FAINT:
         reason, gap, innocent = "invisible", True, False
-    elif look.ink and look.backdrop and _blends(look.ink, look.backdrop):
-        reason, gap, innocent = "white" if min(look.backdrop) > 0.9 else "invisible", True, False
+    elif look.ink and look.backdrop and contrast(look.ink[:3], look.backdrop[:3]) <= ALIKE:
+        reason, gap, innocent = colour_reason(look.ink[:3]), True, False
     else:
         reason, gap, innocent = "", False, False
     return replace(look, reason=reason, gap=gap, innocent=innocent)
@@ -159,12 +166,9 @@ def _colour(value: str) -> Colour | None:
     for token in parse_component_value_list(value):
         colour = color4.parse_color(token)
         if isinstance(colour, color4.Color) and colour.space in ("srgb", "hsl", "hwb"):
-            return tuple(colour.to("srgb"))
+            *channels, opacity = colour.to("srgb")
+            return (*(255 * channel for channel in channels), opacity)
     return None
-
-
-def _blends(ink: Colour, backdrop: Colour) -> bool:
-    return all(abs(a - b) < _FAINT for a, b in zip(ink[:3], backdrop[:3], strict=True))
 
 
 def _pixels(value: str | None, parent: Look) -> float | None:

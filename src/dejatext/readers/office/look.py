@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from dejatext.readers.visibility import ALIKE, TINY, colour_reason, contrast
+
 Colour = str
 """Six hexadecimal digits, or one of the two values below."""
 UNSET: Colour = ""
@@ -14,10 +16,6 @@ WHITE: Colour = "FFFFFF"
 
 TWIP = 1 / 20
 """The points in Word's unit of length."""
-TINY = 3.0
-"""Letters under so many points cannot be read."""
-ALIKE = 24
-"""Colours whose red, green and blue each differ by no more, out of 255, look the same."""
 
 _HEX = re.compile(r"#?([0-9A-Fa-f]{6})\b")
 _NAMED = {"white": WHITE, "black": "000000", "auto": UNSET, "none": UNSET, "transparent": UNSET}
@@ -43,7 +41,7 @@ class Look(NamedTuple):
         if self.size < TINY:
             return "tiny"
         if alike(self.colour, self.ground or page):
-            return "white" if alike(self.colour, WHITE) else "background-coloured"
+            return colour_reason(bytes.fromhex(self.colour))
         return ""
 
 
@@ -52,8 +50,7 @@ def alike(one: Colour, other: Colour) -> bool:
     """Whether both colours are known, and hard to tell apart."""
     if len(one) != 6 or len(other) != 6:
         return False
-    pairs = zip(bytes.fromhex(one), bytes.fromhex(other), strict=True)
-    return all(abs(a - b) <= ALIKE for a, b in pairs)
+    return contrast(bytes.fromhex(one), bytes.fromhex(other)) <= ALIKE
 
 
 def is_coloured(fill: Colour) -> bool:

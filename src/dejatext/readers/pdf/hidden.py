@@ -11,12 +11,10 @@ from statistics import median
 from dejatext.readers.pdf.artwork import Artwork, Backdrop, Picture
 from dejatext.readers.pdf.model import Box, Run, Style
 from dejatext.readers.pdf.runs import in_words
+from dejatext.readers.visibility import ALIKE, PAPER, TINY, colour_reason, contrast
 
-_TINY = 2.5  # points
-_FAINT = 40  # Of 255. Below this contrast a run is looked at,
-_UNSEEN = 18  # and below this one it cannot be read.
+_FAINT = 40  # Of 255. A run with less contrast is looked at.
 _INK = 80
-_WHITE = (255, 255, 255)
 _MOST_DRAWINGS = 6
 _LONGEST_LEFTOVER = 200  # characters a page
 
@@ -40,7 +38,9 @@ def even_out_sizes(runs: list[Run]) -> None:
 def mark_hidden(runs: list[Run], artwork: Artwork) -> list[Run]:
     """The runs, with a reason on those that are hidden. Some may have been cut into words."""
     page = artwork.opened.box
-    tiny = _TINY * min(1, max(page.x1 - page.x0, page.y1 - page.y0) / 300)
+    tiny = (
+        0.99 * TINY * min(1, max(page.x1 - page.x0, page.y1 - page.y0) / 300)
+    )  # sizes are inexact
     frames = [page.turned(turn) for turn in range(4)]
     rivals: dict[Style, list[Backdrop] | None] = {}
     suspects: dict[object, list[Run]] = defaultdict(list)
@@ -94,12 +94,12 @@ def _is_painted(style: Style) -> bool:
 
 
 def _contrast(style: Style, colour: tuple[int, ...]) -> float:
-    return style.opacity * max(abs(a - b) for a, b in zip(style.colour, colour, strict=True))
+    return contrast(style.colour, colour, style.opacity)
 
 
 def _is_faint(style: Style) -> bool:
     """Whether it would not show on white paper."""
-    return not style.painted or _contrast(style, _WHITE) < _FAINT
+    return not style.painted or _contrast(style, PAPER) < _FAINT
 
 
 def _rivals(style: Style, artwork: Artwork) -> list[Backdrop] | None:
@@ -121,7 +121,7 @@ def _look_at(runs: list[Run], whole: Picture, artwork: Artwork) -> None:
         change = without.at(box) - whole.at(box)
         on_artwork = any(box.meets(each.box) for each in artwork.backdrops)
         # On bare paper only darkening shows; white merely nicks the letters next to it.
-        if not change.size or (abs(change) if on_artwork else change).max() > _UNSEEN:
+        if not change.size or (abs(change) if on_artwork else change).max() > ALIKE:
             continue
         if on_artwork and (artwork.images or not _is_painted(run.style)):
             # Over a picture of words, such as a scan or outlined type, it stands for those words.
@@ -157,7 +157,7 @@ def _reason(style: Style) -> str:
         return "invisible"
     if style.opacity < 0.2:
         return "transparent"
-    return "white" if min(style.colour) > 255 - _FAINT else "background-coloured"
+    return colour_reason(style.colour)
 
 
 def _excuse_leftovers(runs: list[Run], artwork: Artwork) -> None:

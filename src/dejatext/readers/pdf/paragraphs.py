@@ -149,7 +149,8 @@ def _is_block_quote(
     text = "".join(each.line.text for each in paragraph)
     if sum(map(str.isalpha, text)) < 0.65 * len(text):  # a formula, a table or code
         return False
-    is_cited = last.runs[-1].is_mark or bool(_CITATION_AT_END.search(last.text))
+    ending = f"{paragraph[-2].line.text} {last.text}"
+    is_cited = last.runs[-1].is_mark or bool(_CITATION_AT_END.search(ending))
     is_inset = len(paragraph) > 2 and min(each.slack for each in paragraph) > 0.7 * indent
     is_set_off = is_inset or first.size < 0.95 * body.size
     if role_before is Role.BLOCK_QUOTE:
@@ -159,4 +160,4 @@ def _is_block_quote(
     at_margin = lead.indent < 0.3 * body.size or (len(before) == 1 and is_led_in)
     if role_before or not at_margin or not body.has_size(lead.line):
         return False
-    return is_led_in or (len(before) > 1 and (is_set_off or is_cited))
+    return is_led_in or is_cited or (len(before) > 1 and is_set_off)
