@@ -1,11 +1,17 @@
 """Groups: how a passage was presented, and what that does to the share."""
 
 import textwrap
+from functools import partial
 
 import pytest
 from prose import Writer, coverage, matches_of, span_of
+from references import LISTS
 
-from dejatext import Document, Group, Kind, check
+import dejatext
+from dejatext import Document, Group, Kind
+from dejatext.text.document import Region, Role
+
+check = partial(dejatext.check, words_only=True)
 
 P = (
     "The keepers trimmed the wicks every four hours and logged each passing vessel in a ledger. "
@@ -121,9 +127,28 @@ def test_marks_that_were_copied_with_the_text_are_not_the_writers():
     assert groups(copied, copied) == [Group.UNMARKED]
 
 
-def test_two_students_may_quote_and_cite_the_same_lines():
-    both = f'"{P}" (Abara, 2014, p. 3).'
-    assert groups(both, both) == [Group.QUOTED_AND_CITED]
+@pytest.mark.parametrize("form", ['"{}" (Abara, 2014, p. 3).', "As Abara (2014) says:\n\n> {}"])
+def test_two_students_may_quote_and_cite_the_same_lines(form):
+    assert groups(form.format(P), form.format(P)) == [Group.QUOTED_AND_CITED]
+
+
+@pytest.mark.parametrize("paragraphs", [4, 20])
+@pytest.mark.parametrize("role", [Role.BLOCK_QUOTE, Role.BIBLIOGRAPHY, Role.NOTE])
+@pytest.mark.parametrize("width", [70, 1000])
+def test_no_style_excuses_a_whole_essay(paragraphs, role, width):
+    taken = [textwrap.fill(Writer(n).paragraph(65), width) for n in range(paragraphs)]
+    text = "Abara (2014) writes:\n\n" + "\n\n".join(f"{each} [1]" for each in taken)
+    regions = tuple(Region(span_of(f"{each} [1]", text), role) for each in taken)
+    sources = [Document(each, str(number)) for number, each in enumerate(taken)]
+    (document,) = check(Document(text, regions=regions), sources).documents
+    assert document.reused_words == 65 * paragraphs
+
+
+def test_a_long_quotation_among_the_writers_own_text_is_not_counted():
+    quotation = Writer(2).paragraph(250)
+    essay = Writer(1).around(f"Abara (2014) writes:\n\n> {quotation}")
+    (match,) = check(Document(essay, encoding="utf-8"), Document(quotation)).documents[0].matches
+    assert match.group is Group.QUOTED_AND_CITED
 
 
 def test_one_citation_does_not_cover_the_paragraphs_before_its_own():
@@ -149,6 +174,20 @@ def test_a_bibliography_leaves_both_sides_of_the_share(heading, between):
     (document,) = check(essay, Document(f"{listed}\n\n{Q}\n\n{P}\n\n{LINE}")).documents
     assert [match.group for match in document.matches] == [Group.UNMARKED, Group.BIBLIOGRAPHY]
     assert document.reused_share == 1
+
+
+@pytest.mark.parametrize("style", LISTS)
+@pytest.mark.parametrize("heading", ["References", ""])
+@pytest.mark.parametrize(("width", "between"), [(999, "\n"), (72, "\n"), (72, "\n\n")])
+def test_reference_lists_of_many_styles(style, heading, width, between):
+    listed = between.join(textwrap.fill(entry, width) for entry in LISTS[style])
+    text = f"{heading}\n{listed}\n\n{textwrap.fill(P, width)}"
+    assert groups(text, text) == [Group.BIBLIOGRAPHY, Group.UNMARKED]
+
+
+def test_the_end_of_an_entry_may_have_come_apart():
+    text = "\n\n".join(["References", REFERENCES[0], "Viking.", "https://example.org/a", P])
+    assert [match.text for match in checked(text, text).matches if match.is_counted] == [P]
 
 
 def test_wrapped_entries_are_bibliography_and_an_appendix_after_them_is_not():
@@ -218,7 +257,7 @@ def test_sharing_is_counted_without_comparing_the_submissions_too():
 
 
 def test_a_students_own_drafts_make_no_pair():
-    files = [("a", "v1", P), ("a", "v2", P), ("a", "intro", Q), ("b", "v1", P)]
+    files = [("a", "v1", P), ("a", "v2", textwrap.fill(P)), ("a", "intro", Q), ("b", "v1", P)]
     result = check(
         [
             Document(Writer(name).around(text), f"{who}/{name}", submission=who)
@@ -239,7 +278,7 @@ def test_a_passage_survives_ocr_noise(seed):
         random.choice("ceilmno1") if c.isalpha() and random.random() < 0.08 else c for c in P
     )
     essay = Writer(seed).around(noisy)
-    (match,) = matches_of(essay, Writer(99).around(P))
+    (match,) = matches_of(essay, Writer(99).around(P), words_only=True)
     assert match.kind is Kind.EDITED
     assert coverage([match], span_of(noisy, essay)) > 0.95
     assert len(match.span) <= len(noisy)

@@ -210,26 +210,41 @@ class Result:
     def pairs(self) -> list[Pair]:
         """The pairs of submissions that share text, those with the most words first."""
         owner = {each.name: each.submission or each.name for each in self.documents}
-        # For each submission and each other, the words of the passages that it has from there.
-        taken: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        # For each submission and each other, what it has from there: words, and their place.
+        taken: defaultdict[tuple[str, str], list[tuple[str, Span, int]]] = defaultdict(list)
         files: defaultdict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
         for document in self.documents:
             for match in (match for match in document.matches if match.is_counted):
-                holders = [(match.source, match.span), *((o.source, o.span) for o in match.also)]
-                for source, span in holders:
-                    if source in owner:
-                        words = match.words * span.overlap(match.span) // len(match.span)
-                        passages = taken[owner[document.name], owner[source]]
-                        passages[match.text] = max(words, passages.get(match.text, 0))
-                        one, other = sorted((document.name, source), key=owner.__getitem__)
-                        files[owner[one], owner[other]].add((one, other))
+                best = OtherSource(match.span, match.source, match.source_span, match.kind)
+                seen = set()
+                for held in sorted((best, *match.also), key=lambda each: each.source):
+                    if held.source not in owner:
+                        continue
+                    one, other = sorted((document.name, held.source), key=owner.__getitem__)
+                    files[owner[one], owner[other]].add((one, other))
+                    if (holder := owner[held.source]) not in seen:
+                        seen.add(holder)
+                        taken[owner[document.name], holder].append(_part_of(held, match))
         pairs = [
-            Pair(
-                a,
-                b,
-                max(sum(taken[a, b].values()), sum(taken[b, a].values())),
-                tuple(sorted(names)),
-            )
+            Pair(a, b, max(_count_once(taken[a, b]), _count_once(taken[b, a])), tuple(sorted(names)))
             for (a, b), names in files.items()
         ]
         return sorted(pairs, key=lambda pair: (-pair.words, pair.a, pair.b))
+
+
+def _part_of(held: OtherSource, match: Match) -> tuple[str, Span, int]:
+    """The source, about where it has the match, and how many of the match's words it has."""
+    overlap, scale = held.span.overlap(match.span), len(held.source_span) / len(held.span)
+    start = held.source_span.start + int(scale * max(0, match.span.start - held.span.start))
+    place = Span(start, start + max(1, round(scale * overlap)))
+    return held.source, place, match.words * overlap // len(match.span)
+
+
+def _count_once(parts: list[tuple[str, Span, int]]) -> int:
+    """The words of these parts, less those that come from a place that is counted already."""
+    total = 0
+    reached: defaultdict[str, int] = defaultdict(int)
+    for source, place, words in sorted(parts):
+        total += words * max(0, place.end - max(place.start, reached[source])) // len(place)
+        reached[source] = max(reached[source], place.end)
+    return total

@@ -1,13 +1,14 @@
 """Bibliographies, found entry by entry, so that a heading alone excuses nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from dejatext.detect.review.citations import CAPITAL, NAME, YEAR
 from dejatext.text.document import Document, Role, Span
 
 _HEADING = re.compile(
-    r"\n[ \t#*_]*(?:[\dIVX]+\.?[ \t]+)?(?i:"
+    r"\n[ \t#*_]*+(?=[^\n]{0,50}+[ \t\r]*\n)(?:[\dIVX]+\.?[ \t]+)?(?i:"
     r"(?:list of |selected )?references|reference list|bibliography|works (?:cited|consulted)"
     r"|literature(?: cited)?|sources|(?:foot|end)?notes"
     r"|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?|bibliogra(?:ph|f)i[ea]|bibliografía"
@@ -30,15 +31,18 @@ _AUTHORS = re.compile(
     r"|[\u3040-\ud7af]{2,4}[.,，、．]"
     r")"
 )
-# Under a heading, these open an entry too: an organisation and a year, a number, an address.
+# Within a list, these open an entry too: an organisation and a year, a number, an address.
 _OTHER_OPENING = re.compile(
     rf"\s*(?:[-•*]\s+)?(?:[^\r\n().]{{2,80}}\.? "
     rf"\(?{YEAR}[^\r\n().]{{0,20}}(?:\)?[.,:] |\) {CAPITAL})"
     rf"|{_NUMBER}|<?https?://|{NAME} (?:{_INITIAL} )?{NAME}[,.] |[\"“‘]|[—_-]{{3}})"
 )
 _DATED = re.compile(rf"{YEAR}|https?://|doi:", re.IGNORECASE)
+# A volume, its issue and a page, which prose never has.
+_LOCATOR = re.compile(r"\d ?\(\d[\d–-]{0,6}\)[,:] ?e?\d|\d;\d{1,4}:e?\d")
 _WRAPPED = 130  # a longer line is a whole paragraph
 _MAX_ENTRY = 700
+_MAX_ODD_ENTRY = 250  # one that opens in no known way
 _MAX_PROSE = 3000  # after so much without an entry, the list is over
 
 
@@ -46,13 +50,11 @@ def find_bibliography(document: Document, matched: Iterable[Span]) -> list[Span]
     """The entries under a heading or in notes, and lists of entries among the `matched` text."""
     text = document.text
     spans = []
-    reached = 0
-    for heading in _HEADING.finditer("\n" + text):
-        if heading.start() >= reached and (
-            entries := _entries(text, Span(heading.end() - 1, len(text)), expected=True)
-        ):
-            spans += [Span(heading.start(), heading.end() - 1), *entries]
-            reached = entries[-1].end
+    # Offsets are those of `text`, since the pattern begins with the added line break.
+    headings = [Span(each.start(), each.end() - 1) for each in _HEADING.finditer("\n" + text)]
+    for heading, following in pairwise([*headings, Span(len(text), len(text))]):
+        if entries := _entries(text, Span(heading.end, following.start), expected=True):
+            spans += [heading, *entries]
     for region in document.regions:
         if region.role is Role.BIBLIOGRAPHY:
             spans += _unless_prose(text, region.span)
@@ -60,58 +62,80 @@ def find_bibliography(document: Document, matched: Iterable[Span]) -> list[Span]
             spans += _entries(text, region.span, expected=True)
     for span in matched:
         start = text.rfind("\n", max(0, span.start - _MAX_ENTRY), span.start) + 1 or span.start
-        entries = _entries(text, Span(start, min(len(text), span.end + _WRAPPED)), expected=False)
-        if len(entries) >= 2 and 2 * sum(each.overlap(span) for each in entries) >= len(span):
+        lines = _LINE.finditer(text, start, span.end)
+        if not (first := next((line for line in lines if _AUTHORS.match(line[0])), None)):
+            continue
+        end = min(len(text), span.end + _MAX_ENTRY + 1)
+        entries = _entries(text, Span(first.start(), end), expected=False)
+        is_most = 2 * sum(each.overlap(span) for each in entries) >= len(span)
+        if len(entries) >= (2 if is_most else 4):
             spans += entries
     return spans
 
 
 def _unless_prose(text: str, span: Span) -> list[Span]:
-    """Anyone can give a paragraph the style of a bibliography."""
+    """Anyone can give a paragraph the style of a bibliography. It only spares an entry its date."""
     lines = _LINE.finditer(text, span.start, span.end)
-    return [Span(*line.span()) for line in lines if len(line[0]) <= _WRAPPED or _is_entry(line[0])]
+    undated = [Span(*line.span()) for line in lines if _opens(line[0]) and _is_dense(line[0])]
+    return undated + _entries(text, span, expected=True)
 
 
 def _entries(text: str, within: Span, *, expected: bool) -> list[Span]:
+    """Unless a list is `expected`, its first entry must open with authors."""
     entries: list[Span] = []
-    start = end = -1  # of the lines that may be an entry
-
-    def close() -> None:
-        if start >= 0 and _is_entry(text[start:end]):
-            entries.append(Span(start, end))
-
-    last_length = 0
-    for line in _LINE.finditer(text, within.start, within.end):
-        if line.start() - (entries[-1].end if entries else within.start) > _MAX_PROSE:
+    reached = within.start
+    for span in _items(text, within):
+        if span.start - reached > _MAX_PROSE:
             break
-        opens = _AUTHORS.match(line[0]) or (expected and _OTHER_OPENING.match(line[0]))
-        runs_on = start >= 0 and last_length <= _WRAPPED and line.start() - end <= 2
-        runs_on = runs_on and text[end : line.start()] != "\n\n" and bool(line[0].strip())
-        dated = runs_on and bool(_DATED.search(text, start, end))
-        finished = dated and text[start:end].rstrip().endswith((".", "。"))
-        if runs_on and not (dated and opens) and not (finished and len(line[0]) > _WRAPPED):
-            if finished and not _is_entry(text[start : line.end()]):
-                close()
-                start = -1
-            end = line.end()
-            start = start if end - start <= _MAX_ENTRY else -1
-        else:
-            close()
-            start, end = line.span() if opens else (-1, -1)
-        last_length = len(line[0])
-    close()
+        item = span.of(text)
+        in_list = expected or bool(entries)
+        follows = in_list and span.start - reached <= 8 and len(item) <= _MAX_ODD_ENTRY
+        opens = _AUTHORS.match(item) or (in_list and _OTHER_OPENING.match(item))
+        is_rest = follows and entries and len(item) <= _WRAPPED  # of the last entry, so undated
+        if (opens or follows) and (is_rest or _DATED.search(item)) and _is_dense(item):
+            entries.append(span)
+            reached = span.end
     return entries
 
 
-def _is_entry(text: str) -> bool:
-    """Short, dated, and dense with names, numbers and punctuation, as prose is not."""
-    if len(text) > _MAX_ENTRY or not _DATED.search(text):
+def _items(text: str, within: Span) -> Iterator[Span]:
+    """The lines, with those joined that may be one entry which was wrapped."""
+    start = end = last_length = 0
+    for line in _LINE.finditer(text, within.start, within.end):
+        if not line[0].strip():
+            continue
+        wrapped = 0 < last_length <= _WRAPPED and text[end : line.start()] in ("\n", "\r\n", "\r")
+        if not (wrapped and _continues(text[start:end], line[0])):
+            if end:
+                yield Span(start, end)
+            start = line.start()
+        end, last_length = line.end(), len(line[0])
+    if end:
+        yield Span(start, end)
+
+
+def _continues(item: str, line: str) -> bool:
+    if len(item) > _MAX_ENTRY:
+        return False
+    if _opens(line) and (not _opens(item) or _DATED.search(item)):
+        return False
+    finished = item.rstrip().endswith((".", "。", "．")) and _DATED.search(item)
+    return not finished or (len(line) <= _WRAPPED and _is_dense(f"{item} {line}"))
+
+
+def _opens(text: str) -> bool:
+    return bool(_AUTHORS.match(text) or _OTHER_OPENING.match(text))
+
+
+def _is_dense(text: str) -> bool:
+    """Short, and thick with names, numbers and punctuation, as prose is not."""
+    if len(text) > _MAX_ENTRY:
         return False
     if re.search("[\u3040-\u9fff]", text):
-        return len(text) <= 200 and len(re.findall(r"[.,:，．：\[(（《]", text)) >= max(
-            3, len(text) / 15
-        )
+        marks = len(re.findall(r"[.,:，．：\[(（《]", text))
+        return len(text) <= 200 and marks >= max(3, len(text) / 15)
     words = text.split()
     marked = sum(not word[0].islower() or "/" in word for word in words)
     stopped = sum(word[-1] in ".,:;)]" or "/" in word for word in words)
-    return marked + stopped >= 0.55 * len(words) and stopped >= 0.15 * len(words)
+    least = 0.35 if _LOCATOR.search(text) else 0.55
+    return marked + stopped >= least * len(words) and stopped >= 0.15 * len(words) > 0

@@ -8,7 +8,7 @@ YEAR = (
     r"(?:(?<!\d)(?:1[5-9]|20)\d\d[a-z]?(?!\d)|n\. ?d\.|o\. ?J\.|s\. ?[df]\.|in press|forthcoming)"
 )
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩЀ-Я]"
-NAME = rf"{CAPITAL}[^\W\d_]*[^\W\d_A-Z](?:[-'’][^\W\d_]+)*"
+NAME = rf"(?:[OD]['’])?{CAPITAL}[^\W\d_]{{0,30}}[^\W\d_A-Z](?:[-'’][^\W\d_]+){{0,3}}"
 
 _AUTHOR = rf"(?:{NAME}|[A-Z]{{2,}}|[\u0590-\u0fff\u3040-\ud7af]{{2,}})"
 _PAGES = r"(?:(?:pp?|S|с|стр|pág|págs)\.\s?)?\d{1,4}(?:\s?[-–]\s?\d{1,4}|\s?ff?\.)?"
@@ -34,6 +34,8 @@ _CITATION = re.compile(
         )
     )
 )
+# Trying the whole pattern at every letter would take five times as long.
+_START = re.compile(r"[(（\[［【¹²³⁰⁴-⁹\d]")
 _BEFORE_YEAR = re.compile(rf"(?P<author>{_AUTHOR})(?:['’]s)?{_OTHERS}\s?$")
 # They stand where an author would, in brackets that cite nothing.
 _NOT_AUTHORS = re.compile(
@@ -47,7 +49,12 @@ _NOT_AUTHORS = re.compile(
 def find_citations(text: str, within: Span) -> list[Span]:
     """The citations in a part of a text, in order. That of "Smith (2019)" starts at the name."""
     citations = []
-    for found in _CITATION.finditer(text, within.start, within.end):
+    at = within.start
+    while opening := _START.search(text, at, within.end):
+        found = _CITATION.match(text, opening.start(), within.end)
+        at = (found or opening).end()
+        if not found:
+            continue
         start, author = found.start(), found["author"] or found["cited"] or ""
         if found["year"]:
             named = _BEFORE_YEAR.search(text, max(0, start - 40), start)

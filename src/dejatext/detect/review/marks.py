@@ -1,23 +1,29 @@
 """Which words of a passage the writer marked as quoted or cited."""
 
-from bisect import bisect_left
-
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Origin, Passage
 from dejatext.detect.review.citations import find_citations
-from dejatext.detect.review.quotations import MAX_LENGTH, find_quotations, find_set_off_blocks
+from dejatext.detect.review.quotations import (
+    MAX_LENGTH,
+    find_overlong,
+    find_quotations,
+    find_set_off_blocks,
+)
 from dejatext.text.document import Document, Role, Span
 from dejatext.text.tokens import CLAUSE, LINE, PARAGRAPH, SENTENCE, WHOLE, Words, count_words
 
 _MIN_QUOTED = 4  # fewer words between marks are a title or a term
 _CITATION_REACH = 150  # words that one citation can cover
 _LEAD_IN = 15  # words of a passage that may stand outside a quotation which the source has too
+_TAG = 8  # words such as "As Abara (2014) puts it", which are one with their quotation
 _CONTEXT = 600  # code points around a passage in which its citation may stand
 _LONG_LINE = 130  # a line of more code points is a whole paragraph
 
 Mask = NDArray[np.bool_]
+Edges = NDArray[np.int64]
+"""A start and an end in each row."""
 
 
 class Marks:
@@ -26,8 +32,8 @@ class Marks:
     def __init__(self, document: Document, words: Words) -> None:
         self._document, self._words = document, words
         self._starts = np.ascontiguousarray(words["start"])
-        self._blocks = [r.span for r in document.regions if r.role is Role.BLOCK_QUOTE]
-        self._notes = [r.span for r in document.regions if r.role is Role.NOTE_MARK]
+        self._blocks = _spans(document, Role.BLOCK_QUOTE)
+        self._notes = _spans(document, Role.NOTE_MARK)
 
     def words_in(self, span: Span) -> slice:
         first, last = self._starts.searchsorted(np.array([span.start, span.end], np.int32))
@@ -37,11 +43,11 @@ class Marks:
         """For each word of the passage, whether it is quoted, and whether it is cited.
 
         Marks that were copied along with the text around them are the source's, and count for
-        nothing.
+        nothing. No citation covers a quotation of the length of an essay.
         """
         text, span = self._document.text, passage.span(self._words)
         wide, near = span.widened(MAX_LENGTH), span.widened(_CONTEXT)
-        spans = find_quotations(text, wide) + self._blocks
+        spans = find_quotations(text, wide) + _near(self._blocks, wide)
         if self._document.encoding and not self._document.regions:
             spans += find_set_off_blocks(text, wide)
         quotations = [
@@ -49,42 +55,41 @@ class Marks:
             for quotation in (self.words_in(each) for each in spans if each.overlap(near))
             if count_words(self._words[quotation]) >= _MIN_QUOTED
         ]
-        notes = self._notes[bisect_left(self._notes, Span(near.start, near.start)) :]
-        notes = notes[: bisect_left(notes, Span(near.end + 1, near.end + 1))]
-        citations = find_citations(text, near) + notes
+        citations = find_citations(text, near) + _near(self._notes, near)
 
+        quotations = self._own_quotations(origin, passage, quotations)
         quoted = _mask(passage, quotations)
-        if quoted.any():
-            quotations = self._own_quotations(origin, passage, quotations, quoted)
-            quoted = _mask(passage, quotations)
-        cited = np.zeros(len(quoted), np.bool_)
+        edges = np.array([(each.start, each.stop) for each in quotations], np.int64).reshape(-1, 2)
+        unquoted = len(quoted) - np.count_nonzero(quoted)
+
+        covered, tags = [], []
         for citation in citations:
-            sentence, reach = self._reach(citation, quotations, passage)
-            beyond = ~(_mask(passage, [sentence]) | quoted)
-            if beyond.sum() <= _LEAD_IN or not self._is_copied(citation, origin, passage):
-                cited |= _mask(passage, [reach])
-                # The citation of a quotation is one with it, where two writers have both.
-                own = self.words_in(citation)
-                if any(own.start == each.stop or own.stop == each.start for each in quotations):
-                    quoted |= _mask(passage, [own])
-        return quoted, cited
+            sentence, reach = self._reach(citation, edges, passage)
+            own = np.count_nonzero(~quoted[_within(passage, sentence)])
+            if unquoted - own <= _LEAD_IN or not self._is_copied(citation, origin, passage):
+                covered.append(reach)
+                if own <= _TAG and _touching(edges, sentence.start, sentence.stop):
+                    tags.append(sentence)
+        overlong = [self.words_in(each) for each in find_overlong(spans, len(text))]
+        cited = _mask(passage, covered) & ~(quoted & _mask(passage, overlong))
+        return quoted | _mask(passage, tags), cited
 
     def _own_quotations(
-        self, origin: Origin, passage: Passage, quotations: list[slice], quoted: Mask
+        self, origin: Origin, passage: Passage, quotations: list[slice]
     ) -> list[slice]:
-        if passage.tied[~quoted].sum() <= _LEAD_IN:
+        quoted = _mask(passage, quotations)
+        if not quoted.any() or passage.tied[~quoted].sum() <= _LEAD_IN:
             return quotations
         wide = passage.source_span.widened(MAX_LENGTH)
         text = origin.text[wide.start : wide.end]
         theirs = np.zeros(len(text), np.bool_)
         for span in find_quotations(text, Span(0, len(text))):
             theirs[span.start : span.end] = True
-        for region in origin.about.regions:
-            if region.role is Role.BLOCK_QUOTE and region.span.overlap(wide):
-                theirs[max(0, region.span.start - wide.start) : region.span.end - wide.start] = True
+        for span in _near(_spans(origin.about, Role.BLOCK_QUOTE), wide):
+            theirs[max(0, span.start - wide.start) : span.end - wide.start] = True
 
         def is_own(quotation: slice) -> bool:
-            links = passage.links[_mask(passage, [quotation])]
+            links = passage.links[_within(passage, quotation)]
             places = np.where(links["end"] > 0, links["start"], links["sentence_end"] - 3)
             places = places[places >= wide.start] - wide.start
             return 2 * int(theirs[places].sum()) <= len(places)
@@ -92,16 +97,19 @@ class Marks:
         return list(filter(is_own, quotations))
 
     def _is_copied(self, citation: Span, origin: Origin, passage: Passage) -> bool:
-        """Whether the source has the same citation in the same passage."""
+        """Whether the source has the same citation in the same place of the passage."""
         if not citation.overlap(passage.span(self._words)):
             return False
+        links = passage.links[_within(passage, self.words_in(citation.widened(_CONTEXT)))]
+        places = links["start"][links["end"] > 0]
         near = passage.source_span.widened(5)
+        if len(places):
+            there = Span(int(places.min()), int(places.max())).widened(_CONTEXT)
+            near = Span(max(near.start, there.start), min(near.end, there.end))
         spelled = " ".join(citation.of(self._document.text).split())
         return spelled in " ".join(origin.text[near.start : near.end].split())
 
-    def _reach(
-        self, citation: Span, quotations: list[slice], passage: Passage
-    ) -> tuple[slice, slice]:
+    def _reach(self, citation: Span, quotations: Edges, passage: Passage) -> tuple[slice, slice]:
         """A citation's sentence, and all the words that it covers.
 
         One that belongs to a quotation covers just that and its sentence. Otherwise one that ends
@@ -125,12 +133,15 @@ class Marks:
         introduces = not ends and (
             last < len(words) and ":" in text[words["end"][last - 1] : words["start"][last]]
         )
-        attached = [q for q in quotations if q.start < last + introduces and first < q.stop + ends]
-        attached = [q for q in attached if first < q.stop or own.start <= q.stop + 1]
+        attached = [
+            (start, stop)
+            for start, stop in _touching(quotations, first + 1 - ends, last - 1 + introduces)
+            if first < stop or own.start <= stop + 1
+        ]
         sentence = slice(first, last)
         if attached:
-            edges = [edge for each in (sentence, *attached) for edge in (each.start, each.stop)]
-            return sentence, slice(min(edges), max(edges))
+            starts, stops = zip(*attached, strict=True)
+            return sentence, slice(min(first, *starts), max(last, *stops))
         if ends and passage.start < last and first < passage.end:
             return sentence, slice(self._edge(first, -1, PARAGRAPH), last)
         if not ends and passage.start <= last:
@@ -159,8 +170,27 @@ class Marks:
         return min(at, len(words))
 
 
+def _spans(document: Document, role: Role) -> Edges:
+    edges = [(each.span.start, each.span.end) for each in document.regions if each.role is role]
+    return np.array(edges, np.int64).reshape(-1, 2)
+
+
+def _touching(edges: Edges, start: int, end: int) -> list[list[int]]:
+    rows: list[list[int]] = edges[(edges[:, 0] <= end) & (edges[:, 1] >= start)].tolist()
+    return rows
+
+
+def _near(edges: Edges, span: Span) -> list[Span]:
+    return [Span(*row) for row in _touching(edges, span.start, span.end)]
+
+
+def _within(passage: Passage, words: slice) -> slice:
+    """The same words, counted from the start of the passage."""
+    return slice(max(0, words.start - passage.start), max(0, words.stop - passage.start))
+
+
 def _mask(passage: Passage, stretches: list[slice]) -> Mask:
     mask = np.zeros(len(passage.links), np.bool_)
     for each in stretches:
-        mask[max(0, each.start - passage.start) : max(0, each.stop - passage.start)] = True
+        mask[_within(passage, each)] = True
     return mask

@@ -1,6 +1,7 @@
 """Quotations: text between marks, and blocks that plain text sets off."""
 
 import re
+from collections.abc import Iterable
 
 from dejatext.text.document import Span
 
@@ -28,6 +29,9 @@ _SINGLE = ("'", "‘", "‚")
 _ALWAYS_OPENS = ("“", "„", "«", "「", "『", "``")  # unless it closes; these need no space before
 _MARK = re.compile(r"``|''|[\"“”„«»‹›「」『』'‘’‚]|\n[ \t\r]*\n\s*")
 _PARAGRAPH = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.MULTILINE)
+_REPLY = re.compile(r"(?:^[ \t]*>.*\n?)+", re.MULTILINE)
+_JOINT = 40  # code points between two quotations: room for a citation, but for no thought
+_MIN_ESSAY = 1000  # code points
 
 
 def find_quotations(text: str, within: Span) -> list[Span]:
@@ -65,6 +69,18 @@ def find_quotations(text: str, within: Span) -> list[Span]:
     return found
 
 
+def find_overlong(quotations: Iterable[Span], text_length: int) -> list[Span]:
+    """Quotations, alone or end to end, that stand in for the writer's text rather than serve it."""
+    joined: list[Span] = []
+    for span in sorted(quotations):
+        if joined and span.start - joined[-1].end <= _JOINT:
+            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
+        else:
+            joined.append(span)
+    longest = min(MAX_LENGTH, max(_MIN_ESSAY, 3 * text_length // 4))
+    return [span for span in joined if len(span) > longest]
+
+
 def _closers(opener: str) -> tuple[str, ...]:
     return ("''", '"') if opener == "``" else tuple(_CLOSERS[opener])
 
@@ -83,14 +99,15 @@ def find_set_off_blocks(text: str, within: Span) -> list[Span]:
     """Paragraphs of plain text that start each line with >, or are indented unlike their
     neighbours."""
     paragraphs = list(_PARAGRAPH.finditer(text, within.start, within.end))
-    indents = [[_indent(line) for line in each[0].splitlines()] for each in paragraphs]
+    indents = [_indent(each[0][:100]) for each in paragraphs]
     blocks = []
-    for number, paragraph in enumerate(paragraphs):
-        beside = indents[max(0, number - 1) : number] + indents[number + 1 : number + 2]
-        if number and min(indents[number]) >= max(lines[0] for lines in beside) + 3:
-            blocks.append(Span(*paragraph.span()))
-    quoted = re.compile(r"(?:^[ \t]*>.*\n?)+", re.MULTILINE)
-    return blocks + [Span(*each.span()) for each in quoted.finditer(text, within.start, within.end)]
+    for number, paragraph in enumerate(paragraphs[1:], start=1):
+        least = 3 + max(indents[number - 1 : number + 2 : 2])
+        if indents[number] >= least and min(map(_indent, paragraph[0].splitlines())) >= least:
+            blocks.append(paragraph)
+    if text.find(">", within.start, within.end) >= 0:
+        blocks += _REPLY.finditer(text, within.start, within.end)
+    return [Span(*block.span()) for block in blocks]
 
 
 def _indent(line: str) -> int:
