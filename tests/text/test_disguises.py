@@ -12,7 +12,7 @@ P = (
 
 
 def checked(text, source=P):
-    return check(Document(text), Document(source)).documents[0]
+    return check(Document(text), Document(source), words_only=True).documents[0]
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,10 @@ _POSING_AS_LATIN = re.compile(f"[a-zA-ZÀ-ž{_FOREIGN}]+")
 _POSING_AS_CYRILLIC = re.compile(f"[\u0400-\u04ff{_LATIN}]+")
 _BROKEN_WORD = re.compile(r"[-\u00ad](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=[^\W\d_])")
 _UNSEEN = re.compile("[\u00ad\u200b\u2060-\u2064\u180e\u034f\ufeff\ud800-\udfff]")
+_ZERO_WIDTH = "[\u200b-\u200f\u2060-\u2064\u180e\u034f\ufeff\U000e0000-\U000e007f]"
 # Persian, Indic scripts, Thai and emoji need these characters; these alphabets do not.
 _SPLIT_WORD = re.compile(
-    "[\u200b-\u200f\u2060-\u2064\u180e\u034f\ufeff\U000e0000-\U000e007f]"
+    f"{_ZERO_WIDTH}"
     "(?<=[a-zA-ZÀ-žЀ-ӿα-ω\u4e00-\u9fff].)(?=[\u200b-\u200f\u2060-\u2064\ufeff]{0,9}[a-zA-ZÀ-žЀ-ӿα-ω\u4e00-\u9fff])"
 )
 
@@ -31,10 +32,12 @@ def find_disguises(text: str) -> tuple[Flag, ...]:
     """
     if text.isascii():
         return ()
+    # Dropping ASCII is ten times as quick as searching it, and mostly leaves little.
+    unusual = text.encode(errors="ignore").translate(None, bytes(range(128))).decode()
     flags = []
-    if len(_SPLIT_WORD.findall(text)) >= _MIN_WORDS:
+    if re.search(_ZERO_WIDTH, unusual) and len(_SPLIT_WORD.findall(text)) >= _MIN_WORDS:
         flags.append(Flag.HIDDEN_TEXT)
-    if _ANY_FOREIGN.search(text):
+    if _ANY_FOREIGN.search(unusual):
         mixed = list(_MIXED.finditer(text))
         latin = {word[0] for word in mixed if _POSING_AS_LATIN.fullmatch(word[0])}
         # Whoever types in two alphabets slips now and then, so only a thick patch counts.
