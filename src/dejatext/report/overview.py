@@ -77,7 +77,7 @@ def percent(share: float) -> str:
 def name_pages(pages: Sequence[Page]) -> str:
     if len(pages) < 2:
         return "".join(map(str, pages))
-    first, last = pages[0], pages[-1]
+    first, *_, last = sorted(pages, key=lambda page: page.sheet)  # Notes follow the body.
     labels, sheets = f"{first.label}–{last.label}", f"{first.sheet}–{last.sheet}"
     return f"pp. {labels}" + f" (sheets {sheets})" * (labels != sheets)
 
