@@ -12,7 +12,7 @@ from dejatext.detect.passage import Passage
 from dejatext.detect.reordered import find_reordered
 from dejatext.detect.runs import find_runs
 from dejatext.detect.summaries import find_summaries
-from dejatext.detect.tuning import TUNING, Tuning
+from dejatext.detect.tuning import HABIT, TUNING, Tuning
 from dejatext.tasks.kernel import as_int, kernel
 from dejatext.text.tokens import WHOLE, Words
 
@@ -48,7 +48,8 @@ def _align(
         suspicious, source, anchors, tuning.step_cost, tuning.min_chain
     )
     clusters, cluster_of = merge_chains(chains, chain_of, tuning.min_cluster)
-    passages = []
+    passages, doubtful = [], []
+    reworded = 0
     for cluster in clusters:
         own = np.empty(cluster["last"] + 1 - cluster["first"], ANCHOR)
         count, low, high = 0, len(source), 0
@@ -69,14 +70,22 @@ def _align(
         for cut in cuts:
             dense = cut["matched"] >= tuning.min_matched * (cut["end"] - cut["start"])
             long = cut["size"] >= min_words * WHOLE
-            if cut["certain"] or (dense and long and cut["evidence"] >= min_evidence):
-                passages.append(
-                    Passage(
-                        start + cut["start"],
-                        links[cut["start"] : cut["end"]],
-                        as_int(theirs[cut["source_start"]]["start"]),
-                        as_int(theirs[cut["source_end"] - 1]["end"]),
-                        False,
-                    )
+            if cut["certain"] or (
+                dense and long and cut["evidence"] >= tuning.habit_discount * min_evidence
+            ):
+                passage = Passage(
+                    start + cut["start"],
+                    links[cut["start"] : cut["end"]],
+                    as_int(theirs[cut["source_start"]]["start"]),
+                    as_int(theirs[cut["source_end"] - 1]["end"]),
+                    False,
                 )
+                if cut["certain"] or cut["evidence"] >= min_evidence:
+                    passages.append(passage)
+                    reworded += not cut["certain"]
+                else:
+                    doubtful.append(passage)
+    if reworded >= HABIT:
+        for passage in doubtful:
+            passages.append(passage)
     return passages, rarity, anchors, chains, chain_of

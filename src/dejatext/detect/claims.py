@@ -45,7 +45,9 @@ def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Cl
 
 def _rank(found: Found) -> tuple[bool, float, str, int, int]:
     origin, passage = found
-    strength = passage.strength * (1 if origin.peer else _SOURCE_PREFERENCE)
+    # Density counts too, so that a long loose passage does not swallow a short close one.
+    strength = passage.strength**3 / len(passage.links) ** 2
+    strength *= 1 if origin.peer else _SOURCE_PREFERENCE
     return not origin.template, -strength, origin.name, passage.start, passage.source_start
 
 

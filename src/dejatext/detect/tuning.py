@@ -6,6 +6,9 @@ matches between film reviews (Maas et al. 2011).
 
 from typing import NamedTuple
 
+HABIT = 4
+"""After so many reworded passages from one source, further ones need less evidence."""
+
 
 class Tuning(NamedTuple):
     # Chains: the cost of a word's distance, and the least score of a chain and of a cluster.
@@ -33,6 +36,7 @@ class Tuning(NamedTuple):
     evidence_per_miss: float = 0.14
     evidence_per_rarity: float = 0.15
     per_search_size: float = 0.028
+    habit_discount: float = 0.6
     min_matched: float = 0.3  # the share of its words that must be matched
 
     # Summaries: how close their chains lie, in words, and how much longer their source is.

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
 from dejatext.tasks.kernel import as_int, kernel, step
 
-MEASURES = 7
+MEASURES = 8
 """The columns of `compare_tokens`."""
 
 _MIN_WEIGHT = 0.08
 _COUNTERPART = 0.3  # the least cosine of tokens that translate or reword each other
+_UNRELATED, _SYNONYM = 0.1, 0.35  # a token that is nearer still says no more about the order
 _PRIOR_SENTENCES = 12
 
 
@@ -24,6 +25,20 @@ def _cosine(one: NDArray[np.int8], other: NDArray[np.int8]) -> float:
     for axis in range(DIMENSIONS):
         total = np.int32(total + np.int32(np.int16(one[axis]) * np.int16(other[axis])))
     return float(total) / SCALE**2
+
+
+@step
+def _best_path(worth: NDArray[np.float32], way: int) -> float:
+    """The most that cells can add up to if each lies in a further row and column than the last."""
+    best = np.zeros(worth.shape[1] + 1, np.float32)
+    for row in range(len(worth)):
+        cells = worth[row if way > 0 else len(worth) - 1 - row]
+        diagonal = np.float32(0)
+        for column in range(len(cells)):
+            through = diagonal + cells[column]
+            diagonal = best[column + 1]
+            best[column + 1] = max(through, diagonal, best[column])
+    return float(best[-1]) / (_SYNONYM - _UNRELATED)
 
 
 @kernel
@@ -44,7 +59,7 @@ def compare_tokens(
     2, 3. how much of that the other side accounts for;
     4.    the weight of the tokens with counterparts, counting less those that the texts repeat;
     5.    the same, of tokens that are identical;
-    6.    the weight of the counterparts that follow each other in both sentences.
+    6, 7. the worth of the best pairing that keeps the order of tokens, and that reverses it.
     """
     measures = np.zeros((len(rows), MEASURES), np.float64)
     for pair in range(len(rows)):
@@ -53,22 +68,26 @@ def compare_tokens(
         b = theirs[their_start : their_bounds[columns[pair] + 1]]
         best_a, best_b = np.zeros(len(a), np.float64), np.zeros(len(b), np.float64)
         partner_a, partner_b = np.zeros(len(a), np.int64), np.zeros(len(b), np.int64)
+        worth = np.zeros((len(a), len(b)), np.float32)
         for i in range(len(a)):
             if table[a[i]]["weight"] >= _MIN_WEIGHT:
                 for j in range(len(b)):
                     if table[b[j]]["weight"] >= _MIN_WEIGHT:
                         cosine = _cosine(table[a[i]]["vector"], table[b[j]]["vector"])
+                        weight = min(table[a[i]]["weight"], table[b[j]]["weight"])
+                        weight *= min(our_novelty[start + i], their_novelty[their_start + j])
+                        worth[i, j] = weight * max(0.0, min(cosine, _SYNONYM) - _UNRELATED)
                         if cosine > best_a[i]:
                             best_a[i], partner_a[i] = cosine, j
                         if cosine > best_b[j]:
                             best_b[j], partner_b[j] = cosine, i
 
         out = measures[pair]
+        out[6], out[7] = _best_path(worth, 1), _best_path(worth, -1)
         for j in range(len(b)):
             if best_b[j]:
                 out[1] += table[b[j]]["weight"]
                 out[3] += table[b[j]]["weight"] * best_b[j]
-        previous = -1
         for i in range(len(a)):
             if not best_a[i]:
                 continue
@@ -79,8 +98,6 @@ def compare_tokens(
                 novel = weight * min(our_novelty[start + i], their_novelty[their_start + j])
                 out[4] += novel
                 out[5] += novel * (a[i] == b[j])
-                out[6] += novel * (0 <= previous < j <= previous + 8)
-                previous = j
     return measures
 
 

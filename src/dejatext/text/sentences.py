@@ -5,25 +5,36 @@ from collections.abc import Iterator
 
 import sentencex
 
-# Its time grows with the square of a paragraph's quotations, so it gets a few pages at a time.
+from dejatext.text.language import identify_language
+
+# Its time grows with the square of a paragraph's brackets, so it gets a few pages at a time.
 _CHUNK = 20_000
+_SAMPLE = 1000  # code points that decide whose abbreviations a chunk has
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n")
 _STOP = re.compile(r"[.!?]\s+(?=[^\W\d_a-z])|[。！？]")
-_UNFIT = re.compile("[\r\ud800-\udfff]")
+# It would keep a quotation whole, however many sentences that has, so it is shown no marks.
+_QUOTES = "\"“”„«»‹›「」『』'‘’‚"
+_UNFIT = re.compile(f"[\r\ud800-\udfff{_QUOTES}]")
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
-    start = 0
+    start = done = 0
     while start < len(text):
         end = _chunk_end(text, start)
-        for paragraph_start, paragraph_end in _paragraphs(text, start, end):
-            paragraph = _UNFIT.sub(" ", text[paragraph_start:paragraph_end])
-            for sentence in sentencex.get_sentence_boundaries("en", paragraph):
+        language = identify_language(text[start : min(end, start + _SAMPLE)]) or "en"
+        for offset, paragraph_end in _paragraphs(text, start, end):
+            paragraph = _UNFIT.sub(" ", text[offset:paragraph_end])
+            for sentence in sentencex.get_sentence_boundaries(language, paragraph):
                 spelled = sentence["text"]
-                first = paragraph_start + sentence["end_index"] - len(spelled.lstrip())
-                if length := len(spelled.strip()):
-                    yield first, first + length
+                first = offset + sentence["end_index"] - len(spelled.lstrip())
+                last = first + len(spelled.strip())
+                if last > first:
+                    while first > done and text[first - 1] in _QUOTES:
+                        first -= 1
+                    while last < paragraph_end and text[last] in _QUOTES:
+                        last += 1
+                    yield first, (done := last)
         start = end
 
 

@@ -10,6 +10,7 @@ from dejatext.detect.chains import follow_steps
 from dejatext.detect.meaning import tuning
 from dejatext.detect.meaning.pairs import pair_sentences
 from dejatext.detect.meaning.sentences import Sentences
+from dejatext.detect.tuning import HABIT
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.tasks.kernel import kernel
 
@@ -26,7 +27,7 @@ PAIR = np.dtype(
 
 _LEAST_ODDS = -1.5
 _MIN_CHAIN = 1.0
-_SMALL_SEARCH = 1e6
+_SMALL_SEARCH = 1e5  # two texts of some hundred words
 # In tokens: what a step may pass over in our text, and in theirs, and what each costs.
 _MAX_SKIP, _MAX_SOURCE_SKIP, _SKIP_COST = 25, 90, 0.05
 _TURN_COST = 1.5  # of a step back in the source
@@ -41,6 +42,10 @@ class Chain:
     pairs: NDArray[np.void]
     """`PAIR` records, in order of their rows."""
     evidence: float
+
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.pairs["foreign"].mean() > 0.5)
 
 
 def chain_sentences(
@@ -57,26 +62,24 @@ def chain_sentences(
     odds = np.where(
         seen.foreign,
         seen.features @ numbers.translated + numbers.translated_bonus,
-        seen.features @ numbers.paraphrased + numbers.paraphrased_bonus,
+        np.maximum(
+            seen.features @ numbers.reworded + numbers.reworded_bonus,
+            seen.features @ numbers.rewritten + numbers.rewritten_bonus,
+        ),
     )
-    # Two writers may well hit on one short sentence, so none can say much.
     lengths = np.minimum(np.diff(ours.bounds)[seen.rows], np.diff(theirs.bounds)[seen.columns])
-    pairs["odds"] = np.minimum(odds, numbers.most_per_token * lengths)
+    most = np.where(seen.foreign, numbers.translated_per_token, numbers.paraphrased_per_token)
+    pairs["odds"] = np.minimum(odds, most * lengths)
     pairs = pairs[odds >= _LEAST_ODDS]
 
     chain_of, worth = _chain(pairs, ours.bounds, theirs.bounds)
     chains = [Chain(pairs[chain_of == n], evidence) for n, evidence in enumerate(worth.tolist())]
+    chains = _bridge(chains, ours, theirs, embedding)
     more = numbers.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
-    return [
-        chain
-        for chain in _bridge(chains, ours, theirs, embedding)
-        if chain.evidence - more
-        >= (
-            numbers.translated_evidence
-            if chain.pairs["foreign"].mean() > 0.5
-            else numbers.paraphrased_evidence
-        )
-    ]
+    needed = numbers.paraphrased_evidence + more, numbers.translated_evidence + more
+    shares = [chain.evidence / needed[chain.is_translated] for chain in chains]
+    least = numbers.habit_discount if sum(share >= 1 for share in shares) >= HABIT else 1
+    return [chain for chain, share in zip(chains, shares, strict=True) if share >= least]
 
 
 @kernel
@@ -123,7 +126,10 @@ def _bridge(
             return False
         sides = ours.part(*rows), theirs.part(*columns)
         one, other = unit_rows(np.array([side.sums(embedding).sum(axis=0) for side in sides]))
-        return bool(one @ other >= _BRIDGE_COSINE or not (one.any() and other.any()))
+        # An own paragraph would hardly be a speck in a long passage and as long as the source's.
+        speck = 10 * gap <= length and abs(gap - source_gap) <= 10 + gap / 3
+        needed = 0 if speck or not (one.any() and other.any()) else _BRIDGE_COSINE
+        return bool(one @ other >= needed)
 
     while True:
         joined: list[Chain] = []

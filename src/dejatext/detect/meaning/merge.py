@@ -43,7 +43,7 @@ class Merger:
             same = [p for p in passages if _overlap(p, whole)]
             if any(p.summary for p in same):
                 continue
-            if same and not pairs["foreign"].mean() > 0.5:
+            if same and not chain.is_translated:
                 pairs = self._beyond(pairs, same)
                 if not len(pairs):
                     continue

@@ -15,7 +15,7 @@ from dejatext.tasks.kernel import kernel
 NEIGHBOURS = 6
 
 _WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
-_EXACT_UP_TO = 25_000  # windows
+_EXACT_UP_TO = 6000  # windows
 _SHORTLIST = 24
 _TRAINING_PER_LIST = 50
 

@@ -10,7 +10,7 @@ from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.likeness import compare_tokens, novelty
 
 _NEAREST = 2  # for each sentence
-_MIN_COSINE = 0.3
+_MIN_COSINE = 0.27
 _BACKGROUND = 4  # the next nearest sentences, against which a pair must stand out
 _USUAL_BACKGROUND = 0.25  # stands in for those that a short text lacks
 
@@ -38,11 +38,11 @@ def pair_sentences(ours: Sentences, theirs: Sentences, embedding: Embedding) -> 
     near |= (cosines >= _MIN_COSINE) & (cosines >= cosines.max(axis=1, keepdims=True))
     wanted = near
     for _ in range(2):
-        wanted[1:, 1:] |= wanted[:-1, :-1] & (cosines[1:, 1:] > 0.15)
-        wanted[:-1, :-1] |= wanted[1:, 1:] & (cosines[:-1, :-1] > 0.15)
+        wanted[1:, 1:] |= wanted[:-1, :-1] & (cosines[1:, 1:] > 0.1)
+        wanted[:-1, :-1] |= wanted[1:, 1:] & (cosines[:-1, :-1] > 0.1)
     rows, columns = map(np.ascontiguousarray, np.nonzero(wanted))
 
-    mass, their_mass, found, their_found, novel, same, ordered = compare_tokens(
+    mass, their_mass, found, their_found, novel, same, forward, backward = compare_tokens(
         embedding.table,
         *(ours.tokens, ours.bounds, novelty(ours.tokens, len(ours))),
         *(theirs.tokens, theirs.bounds, novelty(theirs.tokens, len(theirs))),
@@ -64,7 +64,8 @@ def pair_sentences(ours: Sentences, theirs: Sentences, embedding: Embedding) -> 
             np.sqrt(size),
             novel / np.sqrt(size),
             same / np.sqrt(size),
-            ordered / np.sqrt(size),
+            forward / np.sqrt(size),
+            backward / np.sqrt(size),
         ]
     )
     languages = ours.languages[rows], theirs.languages[columns]

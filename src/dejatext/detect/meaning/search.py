@@ -24,7 +24,7 @@ _NEAR = 4  # sentences between hits of one region
 _WHOLE = 1 << 22  # sentence pairs; more are not held in one table
 # The best-voted regions are aligned until this many have come to nothing: a few, and more for
 # a longer document. So the work is linear however alike the texts are.
-_FAILURES, _SENTENCES_PER_FAILURE = 4, 20
+_FAILURES, _SENTENCES_PER_FAILURE = 10, 25
 
 
 @dataclass(frozen=True, slots=True)

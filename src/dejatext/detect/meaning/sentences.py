@@ -18,6 +18,8 @@ _LONGEST = 700  # a longer one is cut
 _CUTS = [re.compile(mark) for mark in (r"[;:；：]\s*|\n", r",\s|[，、]", r"\s")]
 _NOT_PROSE = re.compile(r"[^\w\s,.'’“”\"，。、-]|[\d_\t]")
 _MAX_NOT_PROSE = 0.25  # of its characters; tables and formulas have more
+# Initials, years, volumes and pages: what a reference list has in every line.
+_REFERENCE = re.compile(r"\b[A-ZА-Я]\.|\b(?:1[6-9]|20)\d\d\b|\d\s?[(:–-]\s?\d|\b(?:pp|vol|doi)\b|://")
 _MIN_TOKENS = 5
 _MIN_LINE = 20  # bytes on average; lists and tables have shorter lines
 _LANGUAGE_CONTEXT = 200  # code points on either side, for a sentence that does not tell
@@ -74,7 +76,7 @@ def read_sentences(text: str, embedding: Embedding) -> Sentences:
         np.asfortranarray(np.array(spans, np.int64).reshape(-1, 2)),
         tokens,
         bounds,
-        np.array(usable, np.bool_) & (np.diff(bounds) >= _MIN_TOKENS),
+        np.array(usable, np.bool_) & ~_listed(spelled) & (np.diff(bounds) >= _MIN_TOKENS),
         np.array(languages, "U3"),
     )
 
@@ -89,6 +91,17 @@ def _is_prose(sentence: str) -> bool:
     return len(_NOT_PROSE.findall(sentence)) <= _MAX_NOT_PROSE * len(sentence) and (
         sentence.count("\t") + sentence.count("|") < 3
     )
+
+
+def _listed(sentences: list[str]) -> NDArray[np.bool_]:
+    """Marks reference lists, whose titles would pass for sentences between names and numbers."""
+    signs = [len(_REFERENCE.findall(sentence)) for sentence in sentences]
+    dense = [n >= 2 and 30 * n >= _size(each) for n, each in zip(signs, sentences, strict=True)]
+    before = np.append(0, np.cumsum(dense))
+    at = np.arange(len(sentences))
+    earlier = before[at] - before[np.maximum(at - 2, 0)]
+    later = before[np.minimum(at + 3, len(sentences))] - before[at + 1]
+    return np.array(dense, np.bool_) | ((earlier > 0) & (later > 0))
 
 
 def _even_out(text: str) -> Iterator[tuple[int, int]]:
