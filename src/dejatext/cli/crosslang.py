@@ -278,7 +278,7 @@ def _summarise(result: "Ranking") -> list[str]:
         "",
         *_tabulate([["Query", "Score", "Candidate"], *rows]),
         *_remainder(len(ranked)),
-        *_section("Not read, or not in full", unread),
+        *_section("Not read, or not in full", list(dict.fromkeys(unread))),
         *_section("Not checked", result.not_checked),
     ]
 

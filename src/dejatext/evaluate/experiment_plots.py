@@ -27,7 +27,7 @@ def to_png(figure: Figure) -> bytes:
 
 def plot_ranking(table: Table) -> Figure:
     pairs = _groups(table, "pair")
-    figure, panels = _panels(len(pairs), share=True)
+    figure, panels = _panels(len(pairs))
     for panel, (pair, records) in zip(panels, pairs.items(), strict=True):
         for number, record in enumerate(records):
             _line(panel, number, record["model"], RANKS, [record[f"recall@{k}"] for k in RANKS])
@@ -91,6 +91,7 @@ def plot_languages(table: Table) -> Figure:
     added[0] = table[0]["languages"]
     left.bar(added, [record["concepts"] for record in table], 0.6, color=_COLOURS[0])
     left.set(title="concepts in every language")
+    right.sharex(left)
     right.bar(added, [record.get("recall@1", math.nan) for record in table], 0.6, color=_COLOURS[0])
     right.set(title=f"recall at rank 1, {table[0]['pair']}", ylim=(0, 1))
     return figure
@@ -113,15 +114,13 @@ def _groups(table: Table, column: str) -> dict[str, list[Record]]:
     return groups
 
 
-def _panels(number: int, share: bool = False) -> tuple[Figure, list[Axes]]:
+def _panels(number: int) -> tuple[Figure, list[Axes]]:
     columns = 2 if number == 4 else min(number, 3)
     rows = -(-number // columns)
     figure = Figure((9 if columns > 1 else 6.5, 0.6 + 2.3 * rows), layout="constrained")
     panels: list[Axes] = []
     for place in range(number):
         panel = figure.add_subplot(rows, columns, place + 1)
-        if share and panels:
-            panel.sharey(panels[0])
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(axis="y", color="#e5e5e5")
         panel.set_axisbelow(True)

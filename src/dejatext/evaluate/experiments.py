@@ -22,9 +22,10 @@ from dejatext.similarity.aligned import (
 )
 from dejatext.similarity.catalogue import CNG_NAME, TRAINED, load_model, train
 from dejatext.similarity.esa import DIMENSIONS, ExplicitSemantics, choose_concepts
-from dejatext.similarity.model import Model, Scores
+from dejatext.similarity.model import Model, Scores, identify_codes
 from dejatext.tasks.kernel import announce_compiling
 from dejatext.tasks.progress import Progress
+from dejatext.text.language import name_language
 
 Record: TypeAlias = dict[str, Any]
 """A line of a table."""
@@ -145,6 +146,9 @@ def run_experiments(
         for pair in map(_shortened, pairs):  # So that no time below is for compiling or loading.
             for name in names:
                 _try(_get_model(name, ready, pair)[0], pair)
+        for code in identify_codes(training, chosen).values():
+            for model in (each for each in ready.values() if not each.covers(code)):
+                progress.note(f"{model.name} does not cover {name_language(code)}.")
         progress.start("Comparing models", len(pairs) * len(names))
         for pair in pairs:
             for name in names:
@@ -161,7 +165,7 @@ def run_experiments(
 
 
 def split_rows(rows: Sequence[Row], seed: int) -> tuple[list[Row], list[Row]]:
-    """Rows for training and for testing. A row that repeats another's text is in neither."""
+    """Rows for training and for testing. Of rows that share a text, only one is kept."""
     shuffled = list(rows)
     random.Random(seed).shuffle(shuffled)
     distinct = list(_distinct(shuffled))
@@ -261,14 +265,14 @@ def _vary_dimensions(pair: _Pair) -> Iterator[Record]:
 def _add_languages(pairs: Sequence[_Pair], rows: Sequence[Row]) -> Iterator[Record]:
     """What is left to the first pair if each concept must exist in ever more languages.
 
-    Each step adds the language that keeps the most rows.
+    The languages of the fullest row come first, and of those the commonest.
     """
-    waiting, first = list(pairs), max(pairs, key=lambda pair: len(pair.training))
-    languages = [first.pivot]
-    rows = [row for row in rows if first.pivot in row]
-    while waiting:
-        counts = Counter(language for row in rows for language in row)
-        waiting.remove(added := max(waiting, key=lambda pair: counts[pair.language]))
+    languages = [pairs[0].pivot]
+    rows = [row for row in rows if languages[0] in row]
+    fullest = max(rows, key=len)
+    pairs = sorted(pairs, key=lambda pair: (pair.language not in fullest, -len(pair.training)))
+    first = pairs[0]
+    for added in pairs:
         languages.append(added.language)
         rows = [row for row in rows if added.language in row]
         concepts = choose_concepts(list(in_languages(rows, [first.language, first.pivot])))

@@ -20,9 +20,7 @@ Encoded = TypeVar("Encoded")
 
 _CELLS = 1 << 22
 _SAMPLE = 20_000  # code points that decide a text's language
-# The shares of a text's words that a vocabulary must have to give the text its language,
-_KNOWN_IF_UNNAMED = 0.25  # where CLD2 cannot tell,
-_KNOWN_TO_OVERRULE = 0.85  # and where it names a language that the model lacks.
+_KNOWN_TO_OVERRULE = 0.85  # the share of a text's words that a vocabulary needs against CLD2
 
 
 class Model(ABC, Generic[Encoded]):
@@ -34,10 +32,15 @@ class Model(ABC, Generic[Encoded]):
         return identify_language(text[:_SAMPLE])
 
     def covers(self, language: str) -> bool:
+        """Whether it was made for a language."""
+        return True
+
+    def accepts(self, language: str) -> bool:
+        """Whether it has scores for a language at all, if only from names and numbers."""
         return True
 
     def relates(self, language: str, other: str) -> bool:
-        """Whether it can compare two languages that it covers."""
+        """Whether it can compare two languages that it accepts."""
         return True
 
     @abstractmethod
@@ -100,11 +103,13 @@ class TrainedModel(Model[Bags]):
             for each in named or self.codes
         }
         best = max(known, key=known.__getitem__)
-        least = _KNOWN_IF_UNNAMED if code == UNKNOWN else _KNOWN_TO_OVERRULE
-        return best if named or known[best] >= least * len(words) else code
+        least = 1 if code == UNKNOWN else _KNOWN_TO_OVERRULE * len(words)
+        return best if named or known[best] >= least else code
 
     def covers(self, language: str) -> bool:
         return language in self.codes
+
+    accepts = covers
 
     def encode(self, texts: Sequence[str], language: str) -> Bags:
         return Bags.of(texts, language, stems)

@@ -50,7 +50,7 @@ class Ranking:
     queries: tuple[Listed, ...]
     sources: tuple[Listed, ...]
     not_checked: tuple[str, ...]
-    """A sentence on each thing that was read but not compared."""
+    """A sentence on each thing that was read but not compared, or not reliably."""
 
 
 def rank(
@@ -137,7 +137,7 @@ class _Side:
 
     def encode(self, model: Model[Any]) -> Iterator[tuple[str, NDArray[np.int64], Any]]:
         for language, numbers in self.by_language.items():
-            if model.covers(language):
+            if model.accepts(language):
                 texts = [self.documents[number].text for number in numbers]
                 yield language, np.array(numbers), model.encode(texts, language)
 
@@ -146,10 +146,13 @@ class _Side:
             if not model.covers(language):
                 names = ", ".join(self.documents[n].name for n in numbers[:_MOST_NAMES])
                 more = len(numbers) - _MOST_NAMES
-                yield (
-                    f"The model lacks {_spell(language)}{_its_own(model)}, so each {self.role} in "
-                    f"it was left out: {names}{f' and {more:,} more' * (more > 0)}."
-                )
+                names += f" and {more:,} more" * (more > 0)
+                fate = "may be ranked wrongly" if model.accepts(language) else "was left out"
+                if language == UNKNOWN:
+                    yield f"Each {self.role} with no word that the model knows {fate}: {names}."
+                else:
+                    lacks = f"The model lacks {_spell(language)}{_its_own(model)}"
+                    yield f"{lacks}, so each {self.role} in it {fate}: {names}."
 
     def listed(self, rankings: dict[int, tuple[Ranked, ...]]) -> tuple[Listed, ...]:
         return tuple(
@@ -159,11 +162,15 @@ class _Side:
 
 
 def _spell(language: str) -> str:
-    return f"{name_language(language)} ({language})" if language else "an unidentified language"
+    return (
+        f"{name_language(language)} ({language})"
+        if name_language(language) != language.title()
+        else language
+    )
 
 
 def _its_own(model: Model[Any]) -> str:
-    return f" (it has {', '.join(model.languages)})" if isinstance(model, TrainedModel) else ""
+    return f", having {', '.join(model.languages)}" if isinstance(model, TrainedModel) else ""
 
 
 def _rank_sides(
@@ -175,7 +182,7 @@ def _rank_sides(
     """
     progress.start("Indexing")
     candidates = list(theirs.encode(model))
-    progress.start("Ranking", sum(len(v) for k, v in ours.by_language.items() if model.covers(k)))
+    progress.start("Ranking", sum(len(v) for k, v in ours.by_language.items() if model.accepts(k)))
     rankings, unrelated = {}, []
     for language, numbers, encoded in ours.encode(model):
         scorers, columns = [], []
