@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dejatext
-from benchmarks import classroom, crosslang, reuse
+from benchmarks import classroom, crosslang, meaning, reuse
 from benchmarks.harness import Bench, BenchmarkError, Row
 from dejatext.errors import DejatextError
 from dejatext.tasks.runner import count_cores
@@ -26,6 +26,12 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "short-answers": reuse.short_answers,
     "first-run": reuse.first_run,
     "class": classroom.whole_class,
+    "translated": meaning.translated,
+    "pan25": meaning.pan25,
+    "pan09-meaning": meaning.pan09,
+    "pan13-meaning": meaning.pan13,
+    "honest": meaning.honest,
+    "essays": meaning.essays,
     "crosslang": crosslang.snippets,
 }
 

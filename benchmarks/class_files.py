@@ -29,8 +29,8 @@ PROMPT = (
 
 def make(books: Path, folder: Path) -> None:
     """`export.zip`, `task.docx`, `thesis.pdf`, and in `planted.json` who copied from whom."""
-    shelf = _english_books(books)
-    essays = [_take(iter(paragraphs), WORDS) for paragraphs in islice(shelf, STUDENTS)]
+    shelf = english_books(books)
+    essays = [take(iter(paragraphs), WORDS) for paragraphs in islice(shelf, STUDENTS)]
     if len(essays) < STUDENTS:
         sys.exit(f"{books} has fewer than {STUDENTS} English books.")
     names = [f"Student {number:03}" for number in range(STUDENTS)]
@@ -47,11 +47,11 @@ def make(books: Path, folder: Path) -> None:
                 export.writestr(f"{stem}.docx", _docx([PROMPT, *essay]))
     (folder / "task.docx").write_bytes(_docx([PROMPT]))
     (folder / "planted.json").write_text(json.dumps([[names[a], names[b]] for a, b in pairs]))
-    chapters = _take((paragraph for book in shelf for paragraph in book), 700 * THESIS_PAGES)
+    chapters = take((paragraph for book in shelf for paragraph in book), 700 * THESIS_PAGES)
     (folder / "thesis.pdf").write_bytes(_pdf("A thesis", chapters, THESIS_PAGES))
 
 
-def _english_books(books: Path) -> Iterator[list[str]]:
+def english_books(books: Path) -> Iterator[list[str]]:
     """The paragraphs of each, from past its front matter."""
     for path in sorted(books.rglob("*.txt")):
         text = path.read_text("utf-8", "replace")[10_000:90_000]
@@ -61,7 +61,7 @@ def _english_books(books: Path) -> Iterator[list[str]]:
             yield usable
 
 
-def _take(paragraphs: Iterator[str], words: int) -> list[str]:
+def take(paragraphs: Iterator[str], words: int) -> list[str]:
     taken = []
     for paragraph in paragraphs:
         taken.append(paragraph)

@@ -10,8 +10,6 @@ from benchmarks import sim_text
 from benchmarks.harness import DEJATEXT, Bench, Command, Row, Usage, is_installed
 
 _CHECK = (*DEJATEXT, "check", "susp", "--against", "src", "--sources-only", "--words-only")
-_MOST_TIMES_PEER = 2.5
-_MOST_MEGABYTES = 1000
 _REUSED_ABOVE = 0.2
 
 
@@ -19,27 +17,27 @@ def pan13(bench: Bench) -> Iterator[Row]:
     def align(output: Path) -> list[str | Path]:
         return [*DEJATEXT, "align", ".", "--words-only", "--pan", output / "pan"]
 
-    ours, peer, costs = _compete(bench, bench.corpus("pan13"), align)
-    yield _accuracy("plagdet", ours, peer, least=0.935)
-    yield from (_accuracy(name, ours, peer) for name in ("precision", "recall", "granularity"))
+    ours, peer, costs = compete(bench, bench.corpus("pan13"), align)
+    yield accuracy("plagdet", ours, peer, least=0.935)
+    yield from (accuracy(name, ours, peer) for name in ("precision", "recall", "granularity"))
     yield from _by_obfuscation(ours, peer, least={"summary": 0.68})
     yield from costs
 
 
 def pan09(bench: Bench) -> Iterator[Row]:
-    ours, peer, costs = _compete(
+    ours, peer, costs = compete(
         bench, bench.corpus("pan09"), lambda output: [*_CHECK, "--pan", output / "pan"]
     )
-    yield _accuracy("plagdet", ours, peer, least=0.85)
-    yield from (_accuracy(name, ours, peer) for name in ("precision", "recall"))
-    yield _accuracy("granularity", ours, peer, most=1.02)
+    yield accuracy("plagdet", ours, peer, least=0.85)
+    yield from (accuracy(name, ours, peer) for name in ("precision", "recall"))
+    yield accuracy("granularity", ours, peer, most=1.02)
     yield from _by_obfuscation(ours, peer, least={})
     yield from costs
 
 
 def short_answers(bench: Bench) -> Iterator[Row]:
     corpus = bench.corpus("short-answers")
-    checked = _read_json(bench.run(_check_to_json, corpus))["documents"]
+    checked = read_json(bench.run(_check_to_json, corpus))["documents"]
     shares = {Path(document["name"]).name: document["reused_share"] for document in checked}
     with (corpus / "labels.csv").open(newline="", encoding="utf-8") as file:
         labels = {row["file"]: row["label"] for row in csv.DictReader(file)}
@@ -73,11 +71,17 @@ def _check_to_json(_output: Path) -> list[str]:
     return [*_CHECK, "--json", "-"]
 
 
-def _read_json(usage: Usage) -> Any:
+def read_json(usage: Usage) -> Any:
     return json.loads((usage.output / "stdout").read_bytes())
 
 
-def _compete(bench: Bench, corpus: Path, command: Command) -> tuple[Any, Any, list[Row]]:
+def compete(
+    bench: Bench,
+    corpus: Path,
+    command: Command,
+    most_times: float = 2.5,
+    most_megabytes: int = 1000,
+) -> tuple[Any, Any, list[Row]]:
     """Our score, the peer's (None without it), and the rows on time and memory."""
     peers = [sim_text.command(corpus)] if is_installed("sim_text") else []
     ours, *others = bench.race([command, *peers], corpus)
@@ -86,26 +90,26 @@ def _compete(bench: Bench, corpus: Path, command: Command) -> tuple[Any, Any, li
         sim_text.convert(peer.output / "stdout", corpus, peer.output / "pan")
     folders = [usage.output / "pan" for usage in (ours, *others)]
     scored = bench.run(lambda _: [*DEJATEXT, "score", "truth", *folders, "--json", "-"], corpus)
-    runs = _read_json(scored)["runs"]
-    return runs[0], runs[1] if peer else None, _costs(ours, peer)
+    runs = read_json(scored)["runs"]
+    return runs[0], runs[1] if peer else None, _costs(ours, peer, most_times, most_megabytes)
 
 
-def _costs(ours: Usage, peer: Usage | None) -> list[Row]:
+def _costs(ours: Usage, peer: Usage | None, most_times: float, most_megabytes: int) -> list[Row]:
     ratio = ours.seconds / peer.seconds if peer else None
     return [
         Row(
             "wall time",
             f"{ours.seconds:.2f} s" + (f" ({ratio:.2f}×)" if ratio else ""),
             f"sim_text {peer.seconds:.2f} s" if peer else "sim_text is not installed",
-            f"at most {_MOST_TIMES_PEER}×",
-            ratio <= _MOST_TIMES_PEER if ratio else None,
+            f"at most {most_times}×",
+            ratio <= most_times if ratio else None,
         ),
         Row(
             "peak memory",
             _memory(ours),
             f"sim_text {_memory(peer)}" if peer else "",
-            f"under {_MOST_MEGABYTES:,} MB",
-            ours.megabytes < _MOST_MEGABYTES,
+            f"under {most_megabytes:,} MB",
+            ours.megabytes < most_megabytes,
         ),
     ]
 
@@ -117,10 +121,10 @@ def _memory(usage: Usage) -> str:
 def _by_obfuscation(ours: Any, peer: Any, least: dict[str, float]) -> Iterator[Row]:
     for label, part in ours["by_obfuscation"].items():
         peer_part = peer["by_obfuscation"][label] if peer else None
-        yield _accuracy("plagdet", part, peer_part, least=least.get(label), of=f", {label}")
+        yield accuracy("plagdet", part, peer_part, least=least.get(label), of=f", {label}")
 
 
-def _accuracy(
+def accuracy(
     name: str,
     ours: Any,
     peer: Any,

@@ -53,9 +53,9 @@ def span_of(part, text):
 
 
 def matches_of(text, *sources, **options):
-    """The matches of a text with sources named s0, s1 and so on."""
+    """The matches by words of a text with sources named s0, s1 and so on."""
     against = [Document(source, f"s{number}") for number, source in enumerate(sources)]
-    return check(Document(text, "essay"), against, **options).documents[0].matches
+    return check(Document(text, "essay"), against, words_only=True, **options).documents[0].matches
 
 
 def coverage(matches, span):

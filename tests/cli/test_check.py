@@ -43,8 +43,18 @@ def test_the_examples():
         "dev-shared": [("eli-shared", "verbatim")],
         "eli-shared": [("dev-shared", "verbatim")],
         "fang-chinese": [("lighthouse-chinese", "verbatim")],
+        "gus-paraphrased": [],
+        "hanna-translated": [],
     }
     assert not Path("dejatext-report.html").exists()
+
+
+def test_the_demo_shows_a_paraphrase_and_a_translation():
+    outcome = CliRunner().invoke(app, "check essays --against sources")
+    assert "gus-paraphrased.txt" in outcome.stdout and "hanna-translated.txt" in outcome.stdout
+    report = Path("dejatext-report.html").read_text("utf-8")
+    assert ">paraphrased<" in report and ">translated<" in report
+    assert report.count('class="pair"') == 8
 
 
 def test_sources_only():

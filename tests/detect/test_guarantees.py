@@ -1,14 +1,17 @@
 """What `check` promises, whatever the text."""
 
 import random
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from prose import Writer, coverage, matches_of, span_of
 
-from dejatext import Document, Kind, Span, align, check
+import dejatext
+from dejatext import Document, Kind, Span
 
+check, align = (partial(job, words_only=True) for job in (dejatext.check, dejatext.align))
 SEEDS = st.integers(0, 10**6)
 PLAIN = ["the", "of", "and", "to", "a", "in", "is", "it", "that", "for", "on", "was", "with", "as"]
 

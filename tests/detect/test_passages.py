@@ -1,10 +1,14 @@
 """What counts as a passage, and where it ends."""
 
+from functools import partial
+
 import pytest
 from prose import Writer, coverage, matches_of, span_of
 
-from dejatext import Document, Group, Kind, check
+import dejatext
+from dejatext import Document, Group, Kind
 
+check = partial(dejatext.check, words_only=True)
 NOTICE = (
     "This article is distributed under the terms of a Creative Commons licence, which permits use "
     "and reproduction in any medium, provided that the original authors and source are credited."

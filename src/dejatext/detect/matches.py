@@ -3,9 +3,11 @@
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import takewhile
+from os.path import commonprefix
 
 from dejatext.detect.claims import Claim
-from dejatext.detect.result import Match, OtherSource
+from dejatext.detect.result import Kind, Match, OtherSource
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Document, Page, Span
 from dejatext.text.tokens import Words, count_words
@@ -19,16 +21,22 @@ def make_matches(document: Document, words: Words, claims: Iterable[Claim]) -> l
     matches: list[Match] = []
     for number, claim in enumerate(claims):
         origin, passage = claim.origin, claim.passage
+        kind = passage.kind
         floor = matches[-1].span.end if matches else 0
         span, source_span, source_text = _with_punctuation(
-            document.text, passage.span(words), floor, origin.text, passage.source_span
+            document.text,
+            passage.span(words),
+            floor,
+            origin.text,
+            passage.source_span,
+            kind is Kind.VERBATIM,
         )
         others = _others(claim, words)
         match = Match(
             span=span,
             source=origin.name,
             source_span=source_span,
-            kind=passage.kind,
+            kind=kind,
             words=count_words(words[passage.start : passage.end]),
             text=span.of(document.text),
             source_text=source_text,
@@ -67,27 +75,26 @@ def _pages(document: Document, span: Span) -> tuple[Page, ...]:
 
 
 def _with_punctuation(
-    text: str, span: Span, floor: int, source: str | PackedText, source_span: Span
+    text: str, span: Span, floor: int, source: str | PackedText, source_span: Span, verbatim: bool
 ) -> tuple[Span, Span, str]:
-    """Widen both spans over the opening and closing marks that they have in common."""
+    """Widen both spans over opening and closing marks; if verbatim, only over common ones."""
     room = min(_MAX_MARKS, source_span.start)
     theirs = source[source_span.start - room : source_span.end + _MAX_MARKS]
-    before = after = 0
-    while before < min(room, span.start - floor):
-        mark = text[span.start - before - 1]
-        if mark != theirs[room - before - 1] or not _opens(mark):
-            break
-        before += 1
-    ends = text[span.end : span.end + _MAX_MARKS], theirs[room + len(source_span) :]
-    for mark, their_mark in zip(*ends, strict=False):
-        if mark != their_mark or unicodedata.category(mark) not in ("Pe", "Pf", "Po"):
-            break
-        after += 1
+    before = text[max(floor, span.start - _MAX_MARKS) : span.start], theirs[:room]
+    after = text[span.end : span.end + _MAX_MARKS], theirs[room + len(source_span) :]
+    opening = ["".join(takewhile(_opens, reversed(side))) for side in before]
+    closing = ["".join(takewhile(_closes, side)) for side in after]
+    if verbatim:
+        opening, closing = [commonprefix(opening)] * 2, [commonprefix(closing)] * 2
     return (
-        Span(span.start - before, span.end + after),
-        Span(source_span.start - before, source_span.end + after),
-        theirs[room - before : room + len(source_span) + after],
+        Span(span.start - len(opening[0]), span.end + len(closing[0])),
+        Span(source_span.start - len(opening[1]), source_span.end + len(closing[1])),
+        theirs[room - len(opening[1]) : room + len(source_span) + len(closing[1])],
     )
+
+
+def _closes(mark: str) -> bool:
+    return unicodedata.category(mark) in ("Pe", "Pf", "Po")
 
 
 def _opens(mark: str) -> bool:

@@ -226,7 +226,9 @@ class Result:
                         seen.add(holder)
                         taken[owner[document.name], holder].append(_part_of(held, match))
         pairs = [
-            Pair(a, b, max(_count_once(taken[a, b]), _count_once(taken[b, a])), tuple(sorted(names)))
+            Pair(
+                a, b, max(_count_once(taken[a, b]), _count_once(taken[b, a])), tuple(sorted(names))
+            )
             for (a, b), names in files.items()
         ]
         return sorted(pairs, key=lambda pair: (-pair.words, pair.a, pair.b))

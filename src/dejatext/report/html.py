@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from dejatext.detect.result import CheckedDocument, Match, Result
+from dejatext.detect.result import CheckedDocument, Kind, Match, Result
 from dejatext.readers.names import one_line
 from dejatext.report.overview import build_overview, count, name_pages, percent
 from dejatext.store.atomic import write_whole
@@ -38,6 +38,7 @@ def to_html(result: Result) -> str:
         pages=name_pages,
         thousands="{:,}".format,
         both_sides=_both_sides,
+        sentence_pairs=_sentence_pairs,
         whole_text=_whole_text,
     )
     page = environment.get_template("report.html").render(
@@ -60,6 +61,19 @@ def _both_sides(match: Match) -> tuple[Pieces, Pieces]:
         _cut(match.text, match.span.start, (here for here, _ in match.shared)),
         _cut(match.source_text, match.source_span.start, (there for _, there in match.shared)),
     )
+
+
+def _sentence_pairs(match: Match) -> list[tuple[str, str]]:
+    """Where few words are shared, the sentences that say the same are the evidence."""
+    here, there = match.span.start, match.source_span.start
+    return [
+        (
+            match.text[pair.span.start - here : pair.span.end - here],
+            match.source_text[pair.source_span.start - there : pair.source_span.end - there],
+        )
+        for pair in match.sentences
+        if match.kind not in (Kind.VERBATIM, Kind.EDITED)
+    ]
 
 
 def _whole_text(document: CheckedDocument) -> Pieces:

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from itertools import chain
@@ -92,7 +93,7 @@ class Embedding:
 
         def derive_table() -> NDArray[np.void]:
             vectors = load_file(model, WEIGHTS, read_embeddings, progress)
-            if len(vectors) < self._tokenizer.get_vocab_size():
+            if len(vectors) < self._tokenizer.result().get_vocab_size():
                 raise ModelError(
                     f"The tokenizer and the weights of {model} do not belong together."
                 )
@@ -104,7 +105,10 @@ class Embedding:
             f"{name}-tokenizer", lambda: load_file(model, TOKENIZER, read_tokenizer, progress)
         )
         described = stored.tobytes().decode()
-        self._tokenizer = tokenizers.Tokenizer.from_str(described).compile()
+        # Compiling takes a second, in which the caller can read its files.
+        compiler = ThreadPoolExecutor(1)
+        self._tokenizer = compiler.submit(tokenizers.Tokenizer.from_str(described).compile)
+        compiler.shutdown(wait=False)
         self.name = model
         self.table = cached_array(f"{name}-table", derive_table)
         """A `TOKEN` record for each token."""
@@ -119,7 +123,7 @@ class Embedding:
 
     def tokenise(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """All the tokens in one array, and where each text's start and the last one's end."""
-        encodings = self._tokenizer.encode_batch(
+        encodings = self._tokenizer.result().encode_batch(
             list(map(undisguise, texts)), add_special_tokens=False, padding=None, truncation=None
         )
         bounds = np.cumsum([0, *map(len, encodings)])

@@ -17,14 +17,33 @@ _MIN_WEIGHT = 0.08
 _COUNTERPART = 0.3  # the least cosine of tokens that translate or reword each other
 _UNRELATED, _SYNONYM = 0.1, 0.35  # a token that is nearer still says no more about the order
 _PRIOR_SENTENCES = 12
+_ABOUT = np.dtype(
+    [
+        ("token", np.int32),
+        ("weight", np.float32),
+        ("novelty", np.float32),
+        ("partner", np.int32),  # the nearest token of the other sentence, and their cosine
+        ("best", np.float64),
+    ]
+)
 
 
 @step
-def _cosine(one: NDArray[np.int8], other: NDArray[np.int8]) -> float:
-    total = np.int32(0)
-    for axis in range(DIMENSIONS):
-        total = np.int32(total + np.int32(np.int16(one[axis]) * np.int16(other[axis])))
-    return float(total) / SCALE**2
+def _gather(
+    table: NDArray[np.void], tokens: NDArray[np.int32], novelties: NDArray[np.float32]
+) -> tuple[NDArray[np.int16], NDArray[np.void]]:
+    """The vectors of the tokens that weigh enough, side by side, and what else is known of them."""
+    vectors, about = np.empty((len(tokens), DIMENSIONS), np.int16), np.zeros(len(tokens), _ABOUT)
+    count = 0
+    for at in range(len(tokens)):
+        row = table[tokens[at]]
+        if row["weight"] >= _MIN_WEIGHT:
+            vector, own = row["vector"], about[count]
+            for axis in range(DIMENSIONS):
+                vectors[count, axis] = vector[axis]
+            own["token"], own["weight"], own["novelty"] = tokens[at], row["weight"], novelties[at]
+            count += 1
+    return vectors, about[:count]
 
 
 @step
@@ -63,41 +82,38 @@ def compare_tokens(
     """
     measures = np.zeros((len(rows), MEASURES), np.float64)
     for pair in range(len(rows)):
-        start, their_start = our_bounds[rows[pair]], their_bounds[columns[pair]]
-        a = ours[start : our_bounds[rows[pair] + 1]]
-        b = theirs[their_start : their_bounds[columns[pair] + 1]]
-        best_a, best_b = np.zeros(len(a), np.float64), np.zeros(len(b), np.float64)
-        partner_a, partner_b = np.zeros(len(a), np.int64), np.zeros(len(b), np.int64)
-        worth = np.zeros((len(a), len(b)), np.float32)
+        start, end = our_bounds[rows[pair]], our_bounds[rows[pair] + 1]
+        our_vectors, a = _gather(table, ours[start:end], our_novelty[start:end])
+        start, end = their_bounds[columns[pair]], their_bounds[columns[pair] + 1]
+        their_vectors, b = _gather(table, theirs[start:end], their_novelty[start:end])
+        worth = np.empty((len(a), len(b)), np.float32)
         for i in range(len(a)):
-            if table[a[i]]["weight"] >= _MIN_WEIGHT:
-                for j in range(len(b)):
-                    if table[b[j]]["weight"] >= _MIN_WEIGHT:
-                        cosine = _cosine(table[a[i]]["vector"], table[b[j]]["vector"])
-                        weight = min(table[a[i]]["weight"], table[b[j]]["weight"])
-                        weight *= min(our_novelty[start + i], their_novelty[their_start + j])
-                        worth[i, j] = weight * max(0.0, min(cosine, _SYNONYM) - _UNRELATED)
-                        if cosine > best_a[i]:
-                            best_a[i], partner_a[i] = cosine, j
-                        if cosine > best_b[j]:
-                            best_b[j], partner_b[j] = cosine, i
+            for j in range(len(b)):
+                total = np.int32(0)
+                for axis in range(DIMENSIONS):
+                    total = np.int32(total + our_vectors[i, axis] * their_vectors[j, axis])
+                cosine = float(total) / SCALE**2
+                weight = min(a[i]["weight"], b[j]["weight"]) * min(a[i]["novelty"], b[j]["novelty"])
+                worth[i, j] = weight * max(0.0, min(cosine, _SYNONYM) - _UNRELATED)
+                if cosine > a[i]["best"]:
+                    a[i]["best"], a[i]["partner"] = cosine, j
+                if cosine > b[j]["best"]:
+                    b[j]["best"], b[j]["partner"] = cosine, i
 
         out = measures[pair]
-        out[6], out[7] = _best_path(worth, 1), _best_path(worth, -1)
-        for j in range(len(b)):
-            if best_b[j]:
-                out[1] += table[b[j]]["weight"]
-                out[3] += table[b[j]]["weight"] * best_b[j]
+        for token in b:
+            out[1] += token["weight"]
+            out[3] += token["weight"] * token["best"]
         for i in range(len(a)):
-            if not best_a[i]:
-                continue
-            weight, j = table[a[i]]["weight"], as_int(partner_a[i])
-            out[0] += weight
-            out[2] += weight * best_a[i]
-            if best_a[i] >= _COUNTERPART and partner_b[j] == i:
-                novel = weight * min(our_novelty[start + i], their_novelty[their_start + j])
+            token = a[i]
+            out[0] += token["weight"]
+            out[2] += token["weight"] * token["best"]
+            if token["best"] >= _COUNTERPART and b[token["partner"]]["partner"] == i:
+                other = b[token["partner"]]
+                novel = token["weight"] * min(token["novelty"], other["novelty"])
                 out[4] += novel
-                out[5] += novel * (a[i] == b[j])
+                out[5] += novel * (token["token"] == other["token"])
+        out[6], out[7] = _best_path(worth, as_int(1)), _best_path(worth, as_int(-1))
     return measures
 
 

@@ -26,11 +26,13 @@ PAIR = np.dtype(
 )
 
 _LEAST_ODDS = -1.5
+_JUST_ENOUGH = 0.1  # to be taken into a chain, adding nothing to its evidence
 _MIN_CHAIN = 1.0
 _SMALL_SEARCH = 1e5  # two texts of some hundred words
 # In tokens: what a step may pass over in our text, and in theirs, and what each costs.
 _MAX_SKIP, _MAX_SOURCE_SKIP, _SKIP_COST = 25, 90, 0.05
 _TURN_COST = 1.5  # of a step back in the source
+_COPY = 0.9  # the cosine of sentences that are all but equal
 _LOOK_BACK = 40  # pairs
 # A rough stretch is bridged if it is this short, or this small a part of the passage, and if
 # the source has about as much there, and much the same.
@@ -67,6 +69,10 @@ def chain_sentences(
             seen.features @ numbers.rewritten + numbers.rewritten_bonus,
         ),
     )
+    # Paragraphs are mostly taken whole, and their first and last sentences often say little.
+    edge = ours.breaks[seen.rows] & theirs.breaks[seen.columns]
+    edge |= ours.breaks[seen.rows + 1] & theirs.breaks[seen.columns + 1]
+    odds[edge & (odds > -numbers.paragraph_bonus) & (odds < _JUST_ENOUGH)] = _JUST_ENOUGH
     lengths = np.minimum(np.diff(ours.bounds)[seen.rows], np.diff(theirs.bounds)[seen.columns])
     most = np.where(seen.foreign, numbers.translated_per_token, numbers.paraphrased_per_token)
     pairs["odds"] = np.minimum(odds, most * lengths)
@@ -98,7 +104,10 @@ def _chain(
             source_skip = max(0, theirs[j] - theirs[k + 1], theirs[k] - theirs[j + 1])
             if skip > _MAX_SKIP:
                 break
-            if source_skip <= _MAX_SOURCE_SKIP:
+            # One wrong guess of a language breaks no chain, but a copy is no part of a translation.
+            copied = max(pairs[m]["cosine"], pairs[n]["cosine"]) > _COPY
+            mixed = copied and pairs[m]["foreign"] != pairs[n]["foreign"]
+            if source_skip <= _MAX_SOURCE_SKIP and not mixed:
                 gain = odds / 2 - 0.3 if h == i or k == j else odds
                 gain -= _SKIP_COST * (skip + source_skip) + _TURN_COST * (j < k)
                 if score[m] + gain > score[n]:
@@ -119,6 +128,8 @@ def _bridge(
         length = ours.bounds[late.pairs["row"][-1] + 1] - ours.bounds[early.pairs["row"][0]]
         longest = max(_BRIDGE, _BRIDGE_SHARE * length)
         if gap < -_BRIDGE or gap > longest or abs(gap - source_gap) > _BRIDGE + gap / 2:
+            return False
+        if early.is_translated != late.is_translated:
             return False
         if gap <= _MAX_SKIP:
             return True

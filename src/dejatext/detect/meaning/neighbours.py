@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import faiss
 import numpy as np
@@ -17,7 +18,8 @@ NEIGHBOURS = 6
 _WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
 _EXACT_UP_TO = 6000  # windows
 _SHORTLIST = 24
-_TRAINING_PER_LIST = 50
+_TRAINING_PER_LIST = 40
+_TRAINING_ROUNDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,8 @@ class Neighbours:
             lists = int(math.sqrt(len(vectors)))
             self._probes = int(2 * math.sqrt(lists))
             layout = f"IVF{lists},PQ{DIMENSIONS // 2}x4fs"
-            self._index = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+            self._index: Any = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+            self._index.cp.niter = self._index.pq.cp.niter = _TRAINING_ROUNDS
             stride = max(1, len(vectors) // (_TRAINING_PER_LIST * lists))
             self._index.train(_floats(self._vectors[::stride]))
             for start in range(0, len(vectors), _EXACT_UP_TO):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,9 @@ _CUTS = [re.compile(mark) for mark in (r"[;:；：]\s*|\n", r",\s|[，、]", r"\
 _NOT_PROSE = re.compile(r"[^\w\s,.'’“”\"，。、-]|[\d_\t]")
 _MAX_NOT_PROSE = 0.25  # of its characters; tables and formulas have more
 # Initials, years, volumes and pages: what a reference list has in every line.
-_REFERENCE = re.compile(r"\b[A-ZА-Я]\.|\b(?:1[6-9]|20)\d\d\b|\d\s?[(:–-]\s?\d|\b(?:pp|vol|doi)\b|://")
+_REFERENCE = re.compile(
+    r"\b[A-ZА-Я]\.|\b(?:1[6-9]|20)\d\d\b|\d\s?[(:–-]\s?\d|\b(?:pp|vol|doi)\b|://"
+)
 _MIN_TOKENS = 5
 _MIN_LINE = 20  # bytes on average; lists and tables have shorter lines
 _LANGUAGE_CONTEXT = 200  # code points on either side, for a sentence that does not tell
@@ -36,6 +39,8 @@ class Sentences:
     usable: NDArray[np.bool_]
     """False for tables, formulas, and languages that the model does not cover."""
     languages: NDArray[np.str_]
+    breaks: NDArray[np.bool_]
+    """Whether a paragraph begins before each sentence, and after the last."""
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -44,7 +49,12 @@ class Sentences:
         rows, bounds = slice(start, end), self.bounds[start : end + 1]
         tokens = self.tokens[bounds[0] : bounds[-1]]
         return Sentences(
-            self.spans[rows], tokens, bounds - bounds[0], self.usable[rows], self.languages[rows]
+            self.spans[rows],
+            tokens,
+            bounds - bounds[0],
+            self.usable[rows],
+            self.languages[rows],
+            self.breaks[start : end + 1],
         )
 
     def within(self, span: Span) -> tuple[int, int]:
@@ -78,6 +88,7 @@ def read_sentences(text: str, embedding: Embedding) -> Sentences:
         bounds,
         np.array(usable, np.bool_) & ~_listed(spelled) & (np.diff(bounds) >= _MIN_TOKENS),
         np.array(languages, "U3"),
+        np.array([True, *(text.count("\n", a[1], b[0]) > 1 for a, b in pairwise(spans)), True]),
     )
 
 

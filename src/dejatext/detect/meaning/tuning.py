@@ -22,6 +22,7 @@ class Tuning(NamedTuple):
     translated_bonus: float = 1.0
     reworded_bonus: float = 2.5
     rewritten_bonus: float = 5.3
+    paragraph_bonus: float = 3.0
     # Two writers may well hit on one short sentence, so none can say much.
     translated_per_token: float = 0.3
     paraphrased_per_token: float = 0.2
