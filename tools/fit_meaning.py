@@ -20,9 +20,9 @@ from fit_aligner import read_cases
 from scipy.special import expit
 
 from dejatext.detect.meaning.pairs import pair_sentences
-from dejatext.detect.meaning.sentences import read_sentences
 from dejatext.evaluate.corpus import Corpus
 from dejatext.similarity.embedding import load_embedding
+from dejatext.similarity.sentences import read_sentences
 
 EMBEDDING = load_embedding()
 LINES = 40

@@ -4,7 +4,6 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import takewhile
-from os.path import commonprefix
 
 from dejatext.detect.claims import Claim
 from dejatext.detect.result import Kind, Match, OtherSource
@@ -85,12 +84,16 @@ def _with_punctuation(
     opening = ["".join(takewhile(_opens, reversed(side))) for side in before]
     closing = ["".join(takewhile(_closes, side)) for side in after]
     if verbatim:
-        opening, closing = [commonprefix(opening)] * 2, [commonprefix(closing)] * 2
+        opening, closing = [_common(*opening)] * 2, [_common(*closing)] * 2
     return (
         Span(span.start - len(opening[0]), span.end + len(closing[0])),
         Span(source_span.start - len(opening[1]), source_span.end + len(closing[1])),
         theirs[room - len(opening[1]) : room + len(source_span) + len(closing[1])],
     )
+
+
+def _common(one: str, other: str) -> str:
+    return one if other.startswith(one) else _common(one[:-1], other)
 
 
 def _closes(mark: str) -> bool:

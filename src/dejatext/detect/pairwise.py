@@ -28,7 +28,7 @@ class PairAligner:
         self._words = cache(read_words)
         self._meaning = None
         if embedding:
-            from dejatext.detect.meaning.search import read_meaning
+            from dejatext.similarity.windows import read_meaning
 
             self._meaning = embedding, cache(partial(read_meaning, embedding=embedding))
 

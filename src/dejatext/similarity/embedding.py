@@ -2,10 +2,11 @@
 
 import os
 import threading
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -91,8 +92,12 @@ class Embedding:
             tokenizers.Tokenizer.from_file(str(path))
             return np.fromfile(path, np.uint8)
 
+        @cache
+        def weights() -> NDArray[np.float32]:
+            return load_file(model, WEIGHTS, read_embeddings, progress)
+
         def derive_table() -> NDArray[np.void]:
-            vectors = load_file(model, WEIGHTS, read_embeddings, progress)
+            vectors = weights()
             if len(vectors) < self._tokenizer.result().get_vocab_size():
                 raise ModelError(
                     f"The tokenizer and the weights of {model} do not belong together."
@@ -110,8 +115,12 @@ class Embedding:
         self._tokenizer = compiler.submit(tokenizers.Tokenizer.from_str(described).compile)
         compiler.shutdown(wait=False)
         self.name = model
+        checksum = cached_array(f"{name}-digest", lambda: np.array([zlib.crc32(weights().data)]))
+        self.digest = f"{checksum[0]:08x}"
+        """Of the weights: equal by name or from a folder, and on any machine."""
         self.table = cached_array(f"{name}-table", derive_table)
         """A `TOKEN` record for each token."""
+        weights.cache_clear()
         self.languages = _LANGUAGES if len(self.table) >= _MULTILINGUAL_FROM else frozenset(["en"])
 
     def sharing_cores(self) -> AbstractContextManager[object]:

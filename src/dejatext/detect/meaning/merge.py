@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from dejatext.detect.meaning import tuning
 from dejatext.detect.meaning.chains import Chain
-from dejatext.detect.meaning.sentences import Sentences
 from dejatext.detect.passage import LINK, Links, Passage
 from dejatext.similarity.embedding import Embedding, unit_rows
+from dejatext.similarity.sentences import Sentences
 from dejatext.text.document import Span
 from dejatext.text.tokens import Words, count_words
 

@@ -1,44 +1,20 @@
 """Retrieval by meaning: the nearest stretches of other texts to each stretch of a document."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.meaning.sentences import Sentences
-from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
 from dejatext.tasks.kernel import kernel
 
 NEIGHBOURS = 6
 
-_WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
 _EXACT_UP_TO = 6000  # windows
 _SHORTLIST = 24
 _TRAINING_PER_LIST = 40
 _TRAINING_ROUNDS = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Windows:
-    """For each usable sentence, the vector of a few sentences from it on."""
-
-    rows: NDArray[np.int64]
-    vectors: NDArray[np.int8]
-
-
-def make_windows(sentences: Sentences, embedding: Embedding) -> Windows:
-    sums = sentences.sums(embedding)
-    rows = np.flatnonzero(sentences.usable)
-    ends = sentences.bounds.searchsorted(sentences.bounds[rows] + _WINDOW).clip(0, len(sentences))
-    vectors = sums[rows]
-    for step in range(1, int((ends - rows).max(initial=0))):
-        longer = np.flatnonzero(ends - rows > step)
-        vectors[longer] += sums[rows[longer] + step]
-    return Windows(rows, (unit_rows(vectors) * SCALE).round().clip(-127, 127).astype(np.int8))
 
 
 class Neighbours:
@@ -52,10 +28,14 @@ class Neighbours:
         self._vectors, self._owners = vectors[self._order], owners[self._order]
         self._exact = _floats(self._vectors) if len(vectors) <= _EXACT_UP_TO else None
         if self._exact is None:
+            import faiss
+
             lists = int(math.sqrt(len(vectors)))
             self._probes = int(2 * math.sqrt(lists))
             layout = f"IVF{lists},PQ{DIMENSIONS // 2}x4fs"
-            self._index: Any = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+            self._index = cast(
+                Any, faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+            )
             self._index.cp.niter = self._index.pq.cp.niter = _TRAINING_ROUNDS
             stride = max(1, len(vectors) // (_TRAINING_PER_LIST * lists))
             self._index.train(_floats(self._vectors[::stride]))
@@ -68,6 +48,8 @@ class Neighbours:
         """For each query, its nearest windows and their cosines, best first; -1 and 0 fill up."""
         own = self._owners.searchsorted([owner, owner + 1]).tolist()
         if self._exact is None:
+            import faiss
+
             faiss.omp_set_num_threads(1)  # for this thread, which is one of many
             excluded = faiss.IDSelectorRange(*own)
             selector = faiss.IDSelectorNot(excluded) if own[1] > own[0] else None

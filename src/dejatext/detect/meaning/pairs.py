@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.meaning.sentences import Sentences
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.likeness import compare_tokens, novelty
+from dejatext.similarity.sentences import Sentences
 
 _NEAREST = 2  # for each sentence
 _MIN_COSINE = 0.27

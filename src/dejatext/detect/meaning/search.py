@@ -1,6 +1,6 @@
 """Searching one document against a collection by meaning."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from dejatext.detect.meaning.chains import Chain, chain_sentences
 from dejatext.detect.meaning.merge import Merger
-from dejatext.detect.meaning.neighbours import Neighbours, Windows, make_windows
-from dejatext.detect.meaning.sentences import Sentences, read_sentences
+from dejatext.detect.meaning.neighbours import Neighbours
 from dejatext.detect.passage import Found, Origin, Passage
 from dejatext.detect.result import Kind
 from dejatext.similarity.embedding import Embedding
+from dejatext.similarity.sentences import Sentences
+from dejatext.similarity.windows import Meaning, Windows, read_meaning
 from dejatext.text.tokens import Words
 
 _AT_ONCE = 500  # queries
@@ -25,28 +26,6 @@ _WHOLE = 1 << 22  # sentence pairs; more are not held in one table
 # The best-voted regions are aligned until this many have come to nothing: a few, and more for
 # a longer document. So the work is linear however alike the texts are.
 _FAILURES, _SENTENCES_PER_FAILURE = 10, 25
-
-
-@dataclass(frozen=True, slots=True)
-class Meaning:
-    """What the meaning pass keeps of a text."""
-
-    sentences: Sentences
-    windows: Windows
-    uncovered: list[str]
-    """Its languages that the model does not cover."""
-
-
-def read_meaning(text: str, embedding: Embedding) -> Meaning:
-    sentences = read_sentences(text, embedding)
-    # A few sentences that seem to be in a rare language are more likely names, or a mistake.
-    enough = max(min(3, len(sentences) / 2), len(sentences) / 20)
-    uncovered = [
-        language
-        for language, count in Counter(sentences.languages.tolist()).items()
-        if language and language not in embedding.languages and count >= enough
-    ]
-    return Meaning(sentences, make_windows(sentences, embedding), uncovered)
 
 
 def extend_pair(

@@ -112,7 +112,7 @@ def _listed(sentences: list[str]) -> NDArray[np.bool_]:
     at = np.arange(len(sentences))
     earlier = before[at] - before[np.maximum(at - 2, 0)]
     later = before[np.minimum(at + 3, len(sentences))] - before[at + 1]
-    return np.array(dense, np.bool_) | ((earlier > 0) & (later > 0))
+    return np.asarray(np.array(dense, np.bool_) | ((earlier > 0) & (later > 0)))
 
 
 def _even_out(text: str) -> Iterator[tuple[int, int]]:
