@@ -38,6 +38,10 @@ class Entry:
         return -(-len(self.text) // BLOCK)
 
 
+Keyed = tuple[Entry, NDArray[np.uint64]]
+"""An entry and its postings, whose blocks count from its own start."""
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
     """Immutable. The blocks of its entries are numbered on from one entry to the next."""
@@ -48,19 +52,17 @@ class Segment:
 
 def build_segments(documents: Iterable[Document], min_words: int, runner: Runner) -> list[Segment]:
     """Stream documents into segments, in which they stand in order of their names."""
-    keyed: list[tuple[Entry, NDArray[np.uint64]]] = []
+    keyed: list[Keyed] = []
     tasks = batches(documents, lambda document: len(document.text), TASK_SIZE)
-    for done in runner.map(partial(_key_documents, min_words=min_words), tasks):
+    for done in runner.map(partial(key_documents, min_words=min_words), tasks):
         keyed += done
     keyed.sort(key=lambda item: (item[0].about.name, item[0].about.origin))
     groups = list(batches(keyed, lambda item: item[0].blocks, _SEGMENT_BLOCKS))
     keyed.clear()
-    return [_join(group, runner) for group in groups]
+    return [join_keyed(group, runner) for group in groups]
 
 
-def _key_documents(
-    documents: list[Document], min_words: int
-) -> list[tuple[Entry, NDArray[np.uint64]]]:
+def key_documents(documents: list[Document], min_words: int) -> list[Keyed]:
     keyed = []
     for document in documents:
         text = document.text if document.status.has_text else ""
@@ -81,7 +83,7 @@ def _differs(values: NDArray[np.uint64], distance: int) -> NDArray[np.bool_]:
     return differs
 
 
-def _join(keyed: list[tuple[Entry, NDArray[np.uint64]]], runner: Runner) -> Segment:
+def join_keyed(keyed: list[Keyed], runner: Runner) -> Segment:
     """Empties `keyed` as it goes, so that the postings are not held twice."""
     entries = tuple(entry for entry, _ in keyed)
     joined = np.empty(sum(len(postings) for _, postings in keyed), np.uint64)

@@ -1,5 +1,6 @@
 """Text that is kept compressed, and read back a slice at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import zstandard
@@ -9,7 +10,7 @@ _CHUNK = 1 << 16  # code points
 
 @dataclass(frozen=True, slots=True)
 class PackedText:
-    chunks: tuple[bytes, ...]
+    chunks: Sequence[bytes]
     length: int
 
     @classmethod

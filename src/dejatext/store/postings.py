@@ -48,6 +48,9 @@ class Postings:
         """For each key, where its postings start in `entries`, and how many there are."""
         return _find(self.entries, self.buckets, _bucket_shift(self.buckets), keys)
 
+    def bucket_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+        return (keys >> _bucket_shift(self.buckets)).view(np.int64)
+
 
 def _bucket_shift(buckets: NDArray[np.uint32]) -> np.uint64:
     return np.uint64(KEY_BITS + 1 - (len(buckets) - 1).bit_length())

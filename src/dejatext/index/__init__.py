@@ -1,0 +1,1 @@
+"""The library on disk: a catalogue, and the immutable segments that it names."""

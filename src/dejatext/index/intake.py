@@ -1,0 +1,125 @@
+"""Which of the inputs are news to a library."""
+
+import json
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple
+from functools import cache
+from pathlib import Path
+
+from dejatext.errors import InputError
+from dejatext.index.catalogue import Catalogue, DocumentRow, describe, is_library
+from dejatext.index.identity import digest, identify
+from dejatext.index.snapshot import by_identity
+from dejatext.index.stored import spell_layout
+from dejatext.readers import Input, ReadOptions, read
+from dejatext.readers.folders import walk
+from dejatext.readers.names import escape_surrogates
+from dejatext.tasks.progress import Progress
+from dejatext.text.document import Document, Status
+
+_SETTLED = 2  # seconds; a file that changed more recently may change again within one tick
+
+
+def list_files(inputs: Sequence[Input], progress: Progress) -> list[Input]:
+    """The inputs with folders replaced by their files, but for those of any library."""
+    in_library = cache(is_library)
+    files: list[Input] = []
+    for given in inputs:
+        if not isinstance(given, str | os.PathLike) or not os.path.isdir(given):  # noqa: PTH112
+            if isinstance(given, str | os.PathLike) and in_library(Path(given).parent):
+                raise InputError(f"{given} lies in a library. Keep documents in another folder.")
+            if not (isinstance(given, str | os.PathLike) and os.path.lexists(given)):
+                read(given)  # It raises now if there is no such thing, before a folder is made.
+            files.append(given)
+        elif in_library(Path(given)):
+            raise InputError(f"{given} is a library. Add the documents themselves.")
+        else:
+            found = [file for file, _ in walk(Path(given))] or [Path(given)]
+            files += (file for file in found if not in_library(file.parent))
+            for folder in sorted({file.parent for file in found if in_library(file.parent)}):
+                progress.note(f"Left out {folder}, which is a library.")
+    return files
+
+
+class Intake:
+    """Sorts documents into new, changed, unchanged and unread ones."""
+
+    def __init__(
+        self, catalogue: Catalogue, labels: Mapping[str, object], progress: Progress
+    ) -> None:
+        self.unchanged: list[DocumentRow] = []
+        """As their rows should now be: their metadata may be new."""
+        self.unread: list[Document] = []
+        """Also those that were read in part."""
+        self._unclaimed = by_identity(catalogue)
+        self._next_id = max(catalogue.documents, default=0) + 1
+        self._labels = dict(labels)
+        self._progress = progress
+        self._stamps: dict[str, str] = {}
+        self._seen: set[str] = set()
+
+    def news(
+        self, files: Iterable[Input], options: ReadOptions, workers: int
+    ) -> Iterator[tuple[Document, DocumentRow]]:
+        """What is to be stored, and its row. One that replaces another has its id and its name."""
+        wanted = [each for each in files if not self._is_untouched(each, options)]
+        for document in read(wanted, options, workers):
+            self._progress.advance()
+            identity = identify(document)
+            if (document.origin or identity) in self._seen:
+                continue
+            self._seen.add(document.origin or identity)
+            if document.status is not Status.READ:
+                self.unread.append(document)
+            if document.status.has_text and (row := self._row(document, identity)):
+                yield document, row
+
+    def _is_untouched(self, given: Input, options: ReadOptions) -> bool:
+        """Whether this is a file of one document, which need not even be parsed."""
+        if isinstance(given, Document):
+            return False
+        origin = os.path.realpath(given)
+        try:
+            stat = Path(origin).stat()
+        except OSError:
+            return False
+        marks = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino, *astuple(options)
+        stamp = digest(json.dumps(marks))
+        rows = self._unclaimed.get(escape_surrogates(origin))
+        if rows and rows[0].stamp == stamp:
+            row = rows.pop(0)
+            self.unchanged.append(row._replace(labels=self._relabel(row.labels)))
+            self._seen.add(origin)
+            self._progress.advance()
+        elif stat.st_ctime < time.time() - _SETTLED:
+            self._stamps[origin] = stamp
+        return origin in self._seen
+
+    def _row(self, document: Document, identity: str) -> DocumentRow | None:
+        """None if the library has its text already."""
+        digests = digest(document.text), digest(spell_layout(document))
+        stamp = self._stamps.get(document.origin, "") if document.status is Status.READ else ""
+        rows = self._unclaimed.get(identity, [])
+        same = next((r for r in rows if (r.text_digest, r.layout_digest) == digests), None)
+        if old := same or next(iter(rows), None):
+            rows.remove(old)
+        else:
+            old = DocumentRow(self._next_id, 0, 0, "", identity, "", "", "", 0, "{}", "{}")
+            self._next_id += 1
+        row = old._replace(
+            text_digest=digests[0],
+            layout_digest=digests[1],
+            stamp=stamp,
+            about=describe(document),
+            labels=self._relabel(old.labels),
+        )
+        if same:
+            self.unchanged.append(row)
+        return None if same else row
+
+    def _relabel(self, labels: str) -> str:
+        if not self._labels:
+            return labels
+        return json.dumps(json.loads(labels) | self._labels, default=str)

@@ -1,0 +1,257 @@
+"""A library as its user sees it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dejatext.errors import InputError, ModelError, OutputError
+from dejatext.index.adding import Adder
+from dejatext.index.catalogue import (
+    SEGMENT_FILE,
+    Catalogue,
+    DocumentRow,
+    read_catalogue,
+    read_seal,
+    vacuum_catalogue,
+)
+from dejatext.index.intake import Intake, list_files
+from dejatext.index.merge import merge_all
+from dejatext.index.settings import require_model, require_words
+from dejatext.index.snapshot import Snapshot, open_snapshot
+from dejatext.index.writer import writing
+from dejatext.readers import Input, ReadOptions
+from dejatext.readers.names import escape_surrogates
+from dejatext.readers.rows import to_json
+from dejatext.similarity.embedding import Embedding, load_embedding
+from dejatext.store.pages import DamagedFileError, Pages
+from dejatext.tasks.kernel import announce_compiling
+from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import Runner
+from dejatext.text.document import Document, Status
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """A document in a library."""
+
+    name: str
+    origin: str
+    status: Status
+    words: int
+    has_vectors: bool
+    metadata: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """What `Index.add` did, by the documents' names in the library."""
+
+    added: tuple[str, ...]
+    replaced: tuple[str, ...]
+    unchanged: tuple[str, ...]
+    unread: tuple[Document, ...]
+    """With status and reason. Of these, only the `partly-read` ones were stored."""
+    given_vectors: int
+    """How many documents that had been added by words only now have vectors."""
+    words_only: bool
+    """Also true if the model could not be had."""
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """A file that is not as it was written, and the documents that depend on it."""
+
+    file: Path
+    problem: str
+    documents: tuple[str, ...]
+    only_vectors: bool
+
+
+class Index:
+    """A library of sources in a folder, which the first `add` makes.
+
+    Pass it to `check` as `against`. Any number of processes may read it while one writes.
+    """
+
+    def __init__(self, path: PathLike, progress: Progress | None = None) -> None:
+        self.path = Path(path)
+        self._progress = progress or Progress()
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __repr__(self) -> str:
+        return f"Index({os.fspath(self)!r})"
+
+    def add(
+        self,
+        inputs: Input | Iterable[Input] = (),
+        *,
+        metadata: Mapping[str, object] | None = None,
+        words_only: bool = False,
+        model: PathLike | None = None,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        ocr: bool = False,
+        ocr_language: str = "eng",
+        workers: int | None = None,
+    ) -> Addition:
+        """Store new documents, replace changed ones and pass over the rest.
+
+        `metadata` is set on them all. Unless `words_only`, every document in the library gets
+        vectors, by `model` or else by the library's own. The other options are those of `check`.
+        """
+        runner, progress = Runner(workers), self._progress
+        options = ReadOptions(encoding, text_column, id_column, 0, ocr, ocr_language)
+        options.validate()
+        single = isinstance(inputs, str | bytes | os.PathLike | Document)
+        given: list[Input] = [inputs] if single else list(inputs)  # type: ignore[arg-type,list-item]
+        files = list_files(given, progress)
+        with (
+            announce_compiling(progress),
+            writing(self.path, progress, create=bool(given)) as writer,
+        ):
+            before = writer.catalogue
+            Snapshot(self.path, before)  # A document in a lost file must not pass as unchanged.
+            embedding = None if words_only else self._load_model(before, model, needed=not given)
+            adder = Adder(writer, embedding, runner, progress)
+            labels = {key: to_json(value) for key, value in (metadata or {}).items()}
+            intake = Intake(before, labels, progress)
+            with embedding.sharing_cores() if embedding else nullcontext():
+                progress.start("Adding documents")
+                stored = list(adder.store(intake.news(files, options, runner.workers)))
+                writer.commit(documents=intake.unchanged)
+                given_vectors = adder.complete_vectors()
+            adder.tidy()
+        return Addition(
+            _names(row for row in stored if row.id not in before.documents),
+            _names(row for row in stored if row.id in before.documents),
+            _names(intake.unchanged),
+            tuple(replace(document, text="") for document in intake.unread),
+            given_vectors,
+            not embedding,
+        )
+
+    def remove(self, names: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
+        """Remove documents by name, or all that came from a file or folder. Returns their names.
+
+        If any is unknown, nothing is removed. Their text stays on the disk until `compact`.
+        """
+        wanted = [names] if isinstance(names, str | os.PathLike) else names
+        with writing(self.path, self._progress) as writer:
+            named = {row.name: row for row in writer.catalogue.documents.values()}
+            rows = {row for each in wanted for row in self._select(os.fspath(each), named)}
+            writer.commit(removed=[row.id for row in rows])
+        return _names(rows)
+
+    def documents(self) -> tuple[Holding, ...]:
+        """What the library holds, in order of name."""
+        catalogue = read_catalogue(self.path)
+        holdings = []
+        for row in sorted(catalogue.documents.values(), key=lambda row: row.name):
+            about, vectors = row.record(), bool(catalogue.segments[row.segment].meaning)
+            details = about.origin, about.status, row.words, vectors, about.metadata
+            holdings.append(Holding(row.name, *details))
+        return tuple(holdings)
+
+    def document(self, name: str) -> Document:
+        """A document with its text, as it was read."""
+        snapshot = open_snapshot(self.path)
+        if name not in snapshot.names:
+            raise self._unknown(name)
+        segment, number = snapshot.names[name]
+        entry = snapshot.segments[segment].entry(number)
+        return replace(entry.about, text=entry.text[:])
+
+    def compact(self, workers: int | None = None) -> None:
+        """Erase what was removed or replaced, and merge the rest into few files."""
+        with announce_compiling(self._progress), writing(self.path, self._progress) as writer:
+            require_words(self.path, writer.catalogue.settings)
+            self._progress.start("Compacting")
+            merge_all(writer, Runner(workers))
+            vacuum_catalogue(self.path)
+            for file in self.path.iterdir():
+                if SEGMENT_FILE.fullmatch(file.name) and file.name not in writer.catalogue.files:
+                    raise OutputError(f"Cannot delete {file}. Close what reads it, and try again.")
+
+    def verify(self) -> tuple[Damage, ...]:
+        """Read every byte, and list the damaged files. A damaged catalogue raises `InputError`."""
+        while True:
+            catalogue = read_catalogue(self.path, thorough=True)
+            require_words(self.path, catalogue.settings)
+            damage = self._find_damage(catalogue)
+            # A merge may have deleted a file in the meantime.
+            if not damage or read_seal(self.path) == catalogue.seal():
+                return damage
+
+    def repair(self) -> tuple[Damage, ...]:
+        """Give up the damaged files, and the documents or vectors in them, to be added again."""
+        with writing(self.path, self._progress) as writer:
+            catalogue = writer.catalogue
+            damage = self._find_damage(catalogue)
+            files = {each.file.name for each in damage}
+            segments = catalogue.segments
+            writer.commit(
+                [row._replace(meaning="") for row in segments.values() if row.meaning in files],
+                removed=[
+                    row.id
+                    for row in catalogue.documents.values()
+                    if segments[row.segment].words in files
+                ],
+            )
+        return damage
+
+    def _find_damage(self, catalogue: Catalogue) -> tuple[Damage, ...]:
+        self._progress.start("Verifying", len(catalogue.files))
+        found = []
+        for segment in catalogue.segments.values():
+            for name in filter(None, (segment.words, segment.meaning)):
+                try:
+                    Pages(self.path / name).check_all()
+                except DamagedFileError as error:
+                    held = _names(
+                        r for r in catalogue.documents.values() if r.segment == segment.id
+                    )
+                    found.append(Damage(error.path, error.problem, held, name == segment.meaning))
+                self._progress.advance()
+        return tuple(found)
+
+    def _load_model(
+        self, catalogue: Catalogue, model: PathLike | None, needed: bool
+    ) -> Embedding | None:
+        try:
+            embedding = load_embedding(model or catalogue.settings.get("model"), self._progress)
+        except ModelError as error:
+            if needed:
+                raise
+            self._progress.note(f"Documents are added by their words only. {error}")
+            return None
+        require_model(self.path, catalogue.settings, embedding)
+        return embedding
+
+    def _select(self, wanted: str, named: Mapping[str, DocumentRow]) -> list[DocumentRow]:
+        if row := named.get(escape_surrogates(wanted)):
+            return [row]
+        # An empty string, as from a variable that is not set, must not mean the current folder.
+        if wanted and "\0" not in wanted:
+            path = escape_surrogates(os.path.realpath(wanted))
+            below = path + os.sep, f"{path}/", f"{path}\n", f"{path}:"
+            rows = [r for r in named.values() if r.identity == path or r.identity.startswith(below)]
+            if rows:
+                return rows
+        raise self._unknown(wanted)
+
+    def _unknown(self, name: str) -> InputError:
+        return InputError(
+            f'{self.path} holds no document "{name}". '
+            f"`dejatext index list {self.path}` shows the names."
+        )
+
+
+def _names(rows: Iterable[DocumentRow]) -> tuple[str, ...]:
+    return tuple(sorted(row.name for row in rows))

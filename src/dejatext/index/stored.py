@@ -1,0 +1,148 @@
+"""A segment's `.words` file: its postings, and each entry's text, pages and regions."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, overload
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+from dejatext.errors import InputError
+from dejatext.fingerprint.segment import BLOCK, Entry
+from dejatext.index.catalogue import DocumentRow, SegmentRow
+from dejatext.store.packed import PackedText
+from dejatext.store.pages import Pages
+from dejatext.store.postings import Postings
+from dejatext.text.document import Document, Page, Region, Role, Span, Status
+
+_THINNING = 4  # buckets in memory to one on disk, where a whole page is read anyway
+_REMOVED = Document("", "", Status.EMPTY, "It was removed from the library.")
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """What the file holds of an entry, besides its postings. Its name is not among it."""
+
+    text: PackedText
+    layout: bytes
+    words: int
+
+
+def spell_layout(document: Document) -> str:
+    if not (document.regions or document.pages):
+        return ""
+    regions = [(each.span.start, each.span.end, each.role) for each in document.regions]
+    return json.dumps([regions, [(at, page.sheet, page.label) for at, page in document.pages]])
+
+
+def body_of(entry: Entry) -> Body:
+    layout = spell_layout(entry.about).encode()
+    return Body(entry.text, layout and zstandard.compress(layout), entry.words)
+
+
+def word_arrays(bodies: Sequence[Body], postings: Postings) -> dict[str, NDArray[Any]]:
+    chunks = [chunk for body in bodies for chunk in (body.layout, *body.text.chunks[:])]
+    return {
+        "postings": postings.entries,
+        "buckets": postings.buckets[:: min(_THINNING, len(postings.buckets) - 1)],
+        "lengths": np.array([len(body.text) for body in bodies], np.int64),
+        "words": np.array([body.words for body in bodies], np.int64),
+        "first_chunks": np.cumsum([0, *(1 + len(body.text.chunks) for body in bodies)]),
+        "chunk_starts": np.cumsum([0, *map(len, chunks)]),
+        "chunks": np.frombuffer(b"".join(chunks), np.uint8),
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredPostings(Postings):
+    pages: Pages
+
+    def find(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+        # Whole buckets are checked, or damage could make a key seem absent.
+        buckets = self.bucket_of(keys)
+        self.pages.check("buckets", buckets, buckets + 2)
+        self.pages.check("postings", self.buckets[buckets], self.buckets[buckets + 1])
+        return Postings.find(self, keys)
+
+
+class _Chunks(Sequence[bytes]):
+    """Read and checked when they are asked for."""
+
+    def __init__(self, pages: Pages, starts: NDArray[np.int64]) -> None:
+        self._pages = pages
+        self._starts = starts
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    @overload
+    def __getitem__(self, where: int) -> bytes: ...
+    @overload
+    def __getitem__(self, where: slice) -> list[bytes]: ...
+    def __getitem__(self, where: int | slice) -> bytes | list[bytes]:
+        if isinstance(where, slice):
+            return [self[number] for number in range(len(self))[where]]
+        number = range(len(self))[where]
+        return self._pages.read("chunks", *self._starts[number : number + 2]).tobytes()
+
+
+class StoredSegment:
+    """An open segment. The entry of a removed document keeps its place until a merge."""
+
+    def __init__(self, folder: Path, row: SegmentRow, documents: Mapping[int, DocumentRow]) -> None:
+        """`documents` are the live ones, under their entry numbers."""
+        self.row = row
+        self.documents = documents
+        self.pages = pages = Pages(folder / row.words)
+        self.postings: Postings = _StoredPostings(pages["postings"], pages["buckets"], pages)
+        self.lengths: NDArray[np.int64] = pages.read("lengths")
+        self.blocks: NDArray[np.int64] = -(-self.lengths // BLOCK)
+        self.words: NDArray[np.int64] = pages.read("words")
+        self.live = np.zeros(row.entries, np.bool_)
+        self.live[list(documents)] = True
+        # The file is opened now, before a merge can delete it. A search by words does not need it.
+        self._meaning: Pages | InputError | None
+        try:
+            self._meaning = Pages(folder / row.meaning) if row.meaning else None
+        except InputError as error:
+            self._meaning = error
+
+    @property
+    def meaning(self) -> Pages | None:
+        if isinstance(self._meaning, InputError):
+            raise self._meaning
+        return self._meaning
+
+    def record(self, number: int) -> Document:
+        """The document without its text, pages and regions. A removed one has no name either."""
+        return self.documents[number].record() if number in self.documents else _REMOVED
+
+    def body(self, number: int) -> Body:
+        first, end = self.pages.read("first_chunks", number, number + 2)
+        starts = self.pages.read("chunk_starts", first, end + 1)
+        text = PackedText(_Chunks(self.pages, starts[1:]), int(self.lengths[number]))
+        return Body(text, _Chunks(self.pages, starts)[0], int(self.words[number]))
+
+    def entry(self, number: int) -> Entry:
+        about, body = self.record(number), self.body(number)
+        if body.layout:
+            regions, pages = json.loads(zstandard.decompress(body.layout))
+            about = replace(
+                about,
+                regions=tuple(Region(Span(a, b), Role(role)) for a, b, role in regions),
+                pages=tuple((at, Page(sheet, label)) for at, sheet, label in pages),
+            )
+        return Entry(about, body.text, body.words)
+
+
+def open_segments(
+    folder: Path, rows: Sequence[SegmentRow], documents: Mapping[int, DocumentRow]
+) -> tuple[StoredSegment, ...]:
+    held: dict[int, dict[int, DocumentRow]] = {row.id: {} for row in rows}
+    for document in documents.values():
+        if document.segment in held:
+            held[document.segment][document.entry] = document
+    return tuple(StoredSegment(folder, row, held[row.id]) for row in rows)

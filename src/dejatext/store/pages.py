@@ -1,0 +1,173 @@
+"""Named arrays in one memory-mapped file, any part of which can be checked for damage alone."""
+
+import json
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
+from numpy.typing import NDArray
+
+from dejatext.errors import InputError, OutputError
+from dejatext.tasks.kernel import kernel, step
+
+PAGE = 512
+"""So many bytes have one checksum."""
+
+_MAGIC = b"dejatext"
+_HEAD = struct.Struct("<8sII")  # the magic, then the length and the CRC of the table of arrays
+_PAGE_WORDS = PAGE // 8
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class DamagedFileError(InputError):
+    """A file of a library is not as it was written."""
+
+    def __init__(self, path: Path, problem: str = "is damaged") -> None:
+        super().__init__(
+            f"{path} {problem}. Restore the library from a backup, or run "
+            f"`dejatext index verify {path.parent}` to see what is affected."
+        )
+        self.path = path
+        self.problem = problem
+
+
+def write_pages(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write a new file and sync it. Its name enters its checksums, so it cannot be renamed.
+
+    It is no more readable than its folder.
+    """
+    seed = _seed(path)
+    table, first = {}, 0
+    for name, array in arrays.items():
+        table[name] = dtype_to_descr(array.dtype), array.shape, first
+        first += -(-array.nbytes // PAGE)
+    listed = json.dumps({"pages": first, "arrays": table}).encode()
+    listed += b" " * (-(_HEAD.size + len(listed)) % PAGE)
+    sums = np.empty(first, np.uint32)
+    try:
+        mode = path.parent.stat().st_mode & 0o666
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(_HEAD.pack(_MAGIC, len(listed), zlib.crc32(listed, seed)) + listed)
+            for name, array in arrays.items():
+                data, first = np.ascontiguousarray(array).reshape(-1).view(np.uint8), table[name][2]
+                whole = len(data) - len(data) % PAGE
+                for part in data[:whole], np.pad(data[whole:], (0, -len(data) % PAGE)):
+                    words = part.view(np.uint64)
+                    words.flags.writeable = False
+                    _sum_pages(words, first, seed, sums)
+                    file.write(part.data)
+                    first += len(part) // PAGE
+            file.write(sums.data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+class Pages:
+    """An open file. It stays readable if it is deleted, and can be shared by threads."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._seed = _seed(path)
+        try:
+            with path.open("rb") as file:
+                if os.fstat(file.fileno()).st_size < PAGE:
+                    raise DamagedFileError(path, "is cut short")
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except FileNotFoundError as error:
+            raise DamagedFileError(path, "is missing") from error
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        magic, length, crc = _HEAD.unpack_from(mapped)
+        start = _HEAD.size + length
+        listed = mapped[_HEAD.size : start]
+        if magic != _MAGIC or len(listed) != length or zlib.crc32(listed, self._seed) != crc:
+            raise DamagedFileError(path)
+        table = json.loads(listed)
+        pages = table["pages"]
+        if excess := len(mapped) - start - pages * (PAGE + 4):
+            raise DamagedFileError(path, "is cut short" if excess < 0 else "is damaged")
+        self._words = np.frombuffer(mapped, np.uint64, pages * _PAGE_WORDS, start)
+        self._sums = np.frombuffer(mapped, np.uint32, pages, start + pages * PAGE)
+        self._arrays: dict[str, tuple[NDArray[Any], int]] = {
+            name: (np.ndarray(shape, descr_to_dtype(kind), mapped, start + first * PAGE), first)
+            for name, (kind, shape, first) in table["arrays"].items()
+        }
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """The whole array, read-only and not checked."""
+        return self._arrays[name][0]
+
+    def check(self, name: str, starts: NDArray[np.integer], ends: NDArray[np.integer]) -> None:
+        """Raise `DamagedFileError` unless the rows in each range [start, end) are as written."""
+        array, first = self._arrays[name]
+        size = array.nbytes // max(1, len(array))
+        lows, highs = (
+            np.clip(np.asarray(rows, np.int64), 0, len(array)) * size + first * PAGE
+            for rows in (starts, ends)
+        )
+        self._check_bytes(lows, highs)
+
+    def read(self, name: str, start: int = 0, end: int | None = None) -> NDArray[Any]:
+        """A checked slice."""
+        array = self[name]
+        start, end, _ = slice(start, end).indices(len(array))
+        self.check(name, np.array([start]), np.array([end]))
+        return array[start:end]
+
+    def check_all(self) -> None:
+        self._check_bytes(np.zeros(1, np.int64), np.array([self._words.nbytes], np.int64))
+
+    def _check_bytes(self, lows: NDArray[np.int64], highs: NDArray[np.int64]) -> None:
+        if not _are_intact(self._words, self._sums, self._seed, lows, highs):
+            raise DamagedFileError(self.path)
+
+
+def _seed(path: Path) -> int:
+    return zlib.crc32(os.fsencode(path.name))
+
+
+@step
+def _checksum(words: NDArray[np.uint64], page: int, seed: int) -> np.uint32:
+    """Each word is mixed with its place, and apart from the others, so that the loop vectorises."""
+    place = (np.uint64(seed) << np.uint64(32) ^ np.uint64(page)) * _MULTIPLIER
+    total = np.uint64(0)
+    for at in range(_PAGE_WORDS):
+        place += _MULTIPLIER
+        value = words[at] + place
+        value = (value ^ value >> np.uint64(32)) * _MULTIPLIER
+        total += value ^ value >> np.uint64(29)
+    return np.uint32(total * _MULTIPLIER >> np.uint64(32))
+
+
+@kernel
+def _sum_pages(words: NDArray[np.uint64], first: int, seed: int, sums: NDArray[np.uint32]) -> None:
+    for page in range(len(words) // _PAGE_WORDS):
+        sums[first + page] = _checksum(words[page * _PAGE_WORDS :], first + page, seed)
+
+
+@kernel
+def _are_intact(
+    words: NDArray[np.uint64],
+    sums: NDArray[np.uint32],
+    seed: int,
+    lows: NDArray[np.int64],
+    highs: NDArray[np.int64],
+) -> bool:
+    """Sums each page once, however many of the ranges of bytes touch it."""
+    done = np.zeros(len(sums) // 8 + 1, np.uint8)
+    for n in range(len(lows)):
+        if lows[n] < highs[n]:
+            for page in range(lows[n] // PAGE, (highs[n] - 1) // PAGE + 1):
+                if not done[page >> 3] >> (page & 7) & 1:
+                    done[page >> 3] |= 1 << (page & 7)
+                    if _checksum(words[page * _PAGE_WORDS :], page, seed) != sums[page]:
+                        return False
+    return True
