@@ -16,6 +16,7 @@ from pathlib import Path
 from dejatext import Document
 from dejatext.detect import aligner
 from dejatext.detect.claims import claim_words
+from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.search import Searcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
@@ -74,7 +75,7 @@ def search_scorer(folder):
     segments = build_segments(read(folder / "src"), MIN_WORDS, Runner())
     entries = enumerate(entry for segment in segments for entry in segment.entries)
     origins = [Origin(Path(e.about.name).name, e.text, e.about, owner) for owner, e in entries]
-    searcher = Searcher(segments, origins, MIN_WORDS)
+    searcher = Searcher(Origins(origins, segments), MIN_WORDS)
     documents = [(Path(d.name).name, read_words(d.text)) for d in read(folder / "susp")]
     cases = read_cases(folder)
     return lambda: plagdet(cases, [(n, w, searcher.search(w, -1)[0]) for n, w in documents])

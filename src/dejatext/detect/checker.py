@@ -24,7 +24,7 @@ class Checker:
     def __init__(
         self, collection: Collection, settings: Settings, meaning: "MeaningSearcher | None"
     ) -> None:
-        self._searcher = Searcher(collection.segments, collection.origins, settings.min_words)
+        self._searcher = Searcher(collection.origins, settings.min_words)
         self._templates, self._settings, self._meaning = collection.templates, settings, meaning
 
     def check_batch(
@@ -44,7 +44,7 @@ class Checker:
         found, voted = self._searcher.search(without(words, supplied), owner)
         uncovered: list[str] = []
         if self._meaning:
-            meaning = self._meaning.read(document.name, text)
+            meaning = self._meaning.shelves.read(document.name, text)
             uncovered = meaning.uncovered
             found = self._meaning.extend(
                 found, words, meaning, owner, supplied, min_words, search_size

@@ -1,13 +1,16 @@
 """Gathering what a check compares: each text once, under a name of its own, in a fixed order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from dejatext.detect.libraries import Opened, take_stock
+from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
-from dejatext.detect.result import Settings, Source
+from dejatext.detect.result import Library, Settings, Source
+from dejatext.detect.selection import Selection
 from dejatext.errors import InputError
-from dejatext.fingerprint.segment import Segment, build_segments
+from dejatext.fingerprint.segment import build_segments
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document
@@ -19,11 +22,23 @@ from dejatext.text.tokens import Words, count_words
 class Collection:
     documents: list[tuple[int, Document]]
     """Those to be checked, each after the number of its submission."""
-    segments: list[Segment]
-    origins: list[Origin]
-    """One for each entry of the segments."""
+    origins: Origins
     templates: list[tuple[Origin, Words]]
-    sources: tuple[Source, ...]
+    plain_sources: list[Source]
+    libraries: list[Library]
+    not_checked: list[str]
+
+    def sources(self, named: Container[str]) -> tuple[Source, ...]:
+        """All that were given as files or texts, and of libraries' documents the `named` ones."""
+        listed = list(self.plain_sources)
+        for number, origin in self.origins.made.items():
+            if origin.name in named:
+                part = self.origins.part_of(number)
+                source = describe(
+                    origin.name, origin.about, int(part.segment.words[number - part.first])
+                )
+                listed.append(replace(source, library=part.library))
+        return tuple(sorted(listed, key=lambda source: source.name))
 
     @property
     def template_sources(self) -> tuple[Source, ...]:
@@ -39,6 +54,8 @@ def gather(
     documents: Iterable[Document],
     sources: Iterable[Document],
     templates: Iterable[Document],
+    libraries: Sequence[Opened],
+    selection: Selection,
     settings: Settings,
     runner: Runner,
     progress: Progress,
@@ -64,31 +81,36 @@ def gather(
 
     progress.start("Reading sources")
     sources = _once(sources, seen if settings.sources_only else seen | by_origin.keys(), progress)
+    sources = (d for d in sources if not d.status.has_text or selection.accepts(d.metadata))
     segments = build_segments(sources, settings.min_words, runner)
     entries = [entry for segment in segments for entry in segment.entries]
     fresh = _distinct([e.about for e in entries if e.about.origin not in by_origin], names)
-    origins = []
+    origins: list[Origin] = []
     for number, entry in enumerate(entries, len(numbers)):
         owner, name = by_origin.get(entry.about.origin) or (number, next(fresh))
-        origins.append(Origin(name, entry.text, entry.about, owner))
+        origins.append(Origin(name, entry.text, entry.about, owner, number=len(origins)))
     listed = [describe(o.name, o.about, e.words) for o, e in zip(origins, entries, strict=True)]
 
     if not settings.sources_only and len(numbers) > 1:
         peers = build_segments(checked, settings.min_words, runner)
         owner_of = {document.name: owner for owner, document in owned}
         origins += [
-            Origin(entry.about.name, entry.text, entry.about, owner_of[entry.about.name], peer=True)
-            for segment in peers
-            for entry in segment.entries
+            Origin(e.about.name, e.text, e.about, owner_of[e.about.name], peer=True, number=number)
+            for number, e in enumerate((e for peer in peers for e in peer.entries), len(entries))
         ]
         segments += peers
-    _refuse_nothing(owned, origins, settings)
+    stored, totals, not_checked = take_stock(
+        libraries, owned, len(origins), len(numbers) + len(entries), names, selection, settings
+    )
+    not_checked += selection.conclude()
+    _refuse_nothing(owned, origins, any(total.documents for total in totals), settings)
     return Collection(
         owned,
-        segments,
-        origins,
+        Origins(origins, segments, stored),
         [(Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied],
-        tuple(sorted(listed, key=lambda source: source.name)),
+        listed,
+        totals,
+        not_checked,
     )
 
 
@@ -120,14 +142,14 @@ def _distinct(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:
 
 
 def _refuse_nothing(
-    owned: list[tuple[int, Document]], origins: list[Origin], settings: Settings
+    owned: list[tuple[int, Document]], origins: list[Origin], has_library: bool, settings: Settings
 ) -> None:
     checked = [document for _, document in owned]
     owners = {owner for owner, document in owned if document.status.has_text}
     if not owners:
         raise InputError(f"No document could be read.{_first_failure(checked)}")
     others = {origin.owner for origin in origins if origin.about.status.has_text}
-    if not others or len(owners | others) == 1:
+    if not has_library and (not others or len(owners | others) == 1):
         remedy = "sources" if settings.sources_only else "a second submission or some sources"
         failure = _first_failure([origin.about for origin in origins] + checked)
         raise InputError(f"There is nothing to compare with: name {remedy} (--against).{failure}")

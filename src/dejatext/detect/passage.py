@@ -12,6 +12,9 @@ from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Document, Span
 from dejatext.text.tokens import Words
 
+LEFT_OUT = -2
+"""The owner of a source that is removed from its library, or that a filter leaves out."""
+
 LINK = np.dtype(
     [
         ("start", np.int32),  # the offsets of the source's word; `end` is 0 if there is none
@@ -48,6 +51,8 @@ class Origin:
     peer: bool = False
     """Whether it is one of the documents being checked."""
     template: bool = False
+    number: int = 0
+    """Its place among the `Origins` of a check."""
 
 
 class Passage(NamedTuple):

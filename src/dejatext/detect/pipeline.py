@@ -8,11 +8,13 @@ from functools import partial
 
 from dejatext.detect.checker import Checker
 from dejatext.detect.collection import gather
+from dejatext.detect.libraries import separate, with_stored
 from dejatext.detect.pairwise import PairAligner
 from dejatext.detect.result import DEFAULT_MIN_WORDS, LOWEST_MIN_WORDS, Match, Result, Settings
 from dejatext.detect.review.groups import review
 from dejatext.detect.review.holders import Holders
 from dejatext.detect.review.sharing import count_by_source
+from dejatext.detect.selection import Selection
 from dejatext.errors import InputError, ModelError
 from dejatext.fingerprint.segment import TASK_SIZE
 from dejatext.readers import Input, read
@@ -39,6 +41,7 @@ def check(
     model: Model = None,
     min_words: int = DEFAULT_MIN_WORDS,
     ignore_shared_by: int | None = None,
+    where: str | Iterable[str] = (),
     group_by: int | str | None = None,
     encoding: str | None = None,
     text_column: str | None = None,
@@ -50,9 +53,10 @@ def check(
 ) -> Result:
     """Find the passages that `documents` share with each other and with the sources `against`.
 
-    An input is a file, a folder, an archive or a `Document`; a `str` is always a path. Text from a
+    An input is a file, a folder, an archive, a library or a `Document`; a `str` is always a path. Text from a
     `template` is set aside. `sources_only` leaves out the comparison of the documents with each
-    other. Every verbatim run of `min_words` is reported.
+    other. Every verbatim run of `min_words` is reported. Conditions in `where`, such as
+    "date<1900", narrow the sources by their metadata.
 
     Meaning is compared too, unless `words_only`. `model` is a name on huggingface.co or a folder;
     if it cannot be had, the check goes by words and says so in `not_checked`.
@@ -67,16 +71,23 @@ def check(
     options = partial(
         ReadOptions, encoding, text_column, id_column, ocr=ocr, ocr_language=ocr_language
     )
+    selection = Selection(where)
+    (documents, to_check), (against, libraries) = separate(documents), separate(against)
+    # A library's keys guarantee no shorter runs, so for those its texts are read like files.
+    as_files, libraries = (libraries, []) if min_words < DEFAULT_MIN_WORDS else ([], libraries)
     inputs = (
-        read(documents, options(group_by=group_by), workers),
-        read(against, options(), workers),
+        with_stored(read(documents, options(group_by=group_by), workers), to_check),
+        with_stored(read(against, options(), workers), as_files),
         read(template, options(), workers),
     )
     with announce_compiling(progress):
         embedding, not_checked = choose_embedding(words_only, model, progress)
         name = embedding.name if embedding else None
         settings = Settings(min_words, sources_only, not embedding, ignore_shared_by, name)
-        collection = gather(*inputs, settings, runner, progress)
+        if embedding:
+            for _, snapshot in libraries:
+                snapshot.require_model(embedding)
+        collection = gather(*inputs, libraries, selection, settings, runner, progress)
         meaning = None
         if embedding:
             from dejatext.detect.meaning.setup import index_meaning, name_uncovered
@@ -91,14 +102,17 @@ def check(
                 progress.advance(len(done))
     if meaning:
         uncovered = [(document.name, languages) for document, languages in outcomes]
-        not_checked += name_uncovered([*uncovered, *meaning.uncovered()])
+        not_checked += name_uncovered([*uncovered, *meaning.shelves.uncovered()])
     checked = sorted((document for document, _ in outcomes), key=lambda document: document.name)
+    matches = [match for document in checked for match in document.matches]
+    named = {m.source for m in matches} | {other.source for m in matches for other in m.also}
     return Result(
         tuple(count_by_source(checked, ignore_shared_by) if sources_only else checked),
-        collection.sources,
+        collection.sources(named),
         settings,
-        (*not_checked, _ONLY_NAMED),
+        (*not_checked, *collection.not_checked, _ONLY_NAMED),
         collection.template_sources,
+        tuple(collection.libraries),
     )
 
 

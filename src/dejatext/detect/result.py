@@ -138,6 +138,8 @@ class Source:
     words: int
     unread_pages: tuple[Page, ...] = field(default=(), kw_only=True)
     metadata: Mapping[str, object] = field(default_factory=dict, hash=False, kw_only=True)
+    library: str = field(default="", kw_only=True)
+    """The library that holds it, if any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +186,15 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
+class Library:
+    """How much of a library was searched."""
+
+    name: str
+    documents: int
+    words: int
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     """The choices that shaped a result."""
 
@@ -205,6 +216,8 @@ class Result:
     not_checked: tuple[str, ...]
     """Sentences on what this check could not have found. Every output shows them."""
     templates: tuple[Source, ...] = ()
+    libraries: tuple[Library, ...] = ()
+    """Of their documents, `sources` lists only those that a match names."""
 
     @property
     def pairs(self) -> list[Pair]:
@@ -218,7 +231,8 @@ class Result:
                 best = OtherSource(match.span, match.source, match.source_span, match.kind)
                 seen = set()
                 for held in sorted((best, *match.also), key=lambda each: each.source):
-                    if held.source not in owner:
+                    # Two who took from one known source need not have seen each other's work.
+                    if held.source not in owner or match.source not in owner:
                         continue
                     one, other = sorted((document.name, held.source), key=owner.__getitem__)
                     files[owner[one], owner[other]].add((one, other))

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.votes import MAX_POSTINGS, keep_crowded, read_hits, weigh_keys
+from dejatext.detect.origins import Stock
+from dejatext.detect.passage import LEFT_OUT
+from dejatext.detect.votes import MAX_POSTINGS, count_kept, keep_crowded, read_hits, weigh_keys
 from dejatext.fingerprint.seeds import seed_keys
-from dejatext.fingerprint.segment import BLOCK, Segment
+from dejatext.fingerprint.segment import BLOCK
 from dejatext.text.document import Span
 from dejatext.text.tokens import Words
 
@@ -46,16 +48,20 @@ class Candidates:
 class Retriever:
     """Searches segments. Sources are numbered on from one segment to the next."""
 
-    def __init__(self, segments: Sequence[Segment], owners: Sequence[int]) -> None:
-        """`owners` has a number for each source. A document is not compared with its owner's."""
-        self._segments = segments
-        blocks = [entry.blocks for segment in segments for entry in segment.entries]
-        self._first_blocks = np.cumsum([0, *blocks])
-        first_sources = np.cumsum([0, *(len(segment.entries) for segment in segments)])
-        self._segment_blocks = self._first_blocks[first_sources].tolist()
-        self._owners = np.repeat(np.array(owners, np.int32), blocks)
+    def __init__(self, stocks: Sequence[Stock]) -> None:
+        self._stocks = stocks
+        blocks, owners = (
+            np.concatenate([np.zeros(0, np.int64), *(getattr(stock, name) for stock in stocks)])
+            for name in ("blocks", "owners")
+        )
+        self._first_blocks = np.append(0, np.cumsum(blocks))
+        first_sources = np.cumsum([0, *(len(stock.blocks) for stock in stocks)])
+        self._segment_blocks = self._first_blocks[first_sources[:-1]].tolist()
+        self._owners = np.repeat(owners.astype(np.int32), blocks)
+        self._whole = [bool((stock.owners != LEFT_OUT).all()) for stock in stocks]
+        self._blocks = int(blocks[owners != LEFT_OUT].sum())
         # One key is enough in a small search, where aligning costs little; three in 25 MB.
-        self._min_votes = 6 + 5.6 * math.log(1 + len(self._owners) / 500)
+        self._min_votes = 6 + 5.6 * math.log(1 + self._blocks / 500)
 
     def retrieve(self, words: Words, owner: int, min_words: int) -> Candidates:
         keys, key_offsets = seed_keys(words, min_words)
@@ -100,21 +106,23 @@ class Retriever:
         self, keys: NDArray[np.uint64], offsets: NDArray[np.int32], owner: int
     ) -> NDArray[np.int64]:
         """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
-        found = [segment.postings.find(keys) for segment in self._segments]
+        found = []
         holders = np.zeros(len(keys), np.int64)
-        for _, counts in found:
-            holders += counts
-        weights = weigh_keys(keys, holders, len(self._owners) + _PRIOR_BLOCKS)
+        for stock, first, whole in zip(
+            self._stocks, self._segment_blocks, self._whole, strict=True
+        ):
+            starts, counts = stock.postings.find(keys)
+            found.append((stock.postings.entries, starts, counts, first))
+            holders += counts if whole else count_kept(*found[-1], self._owners)
+        weights = weigh_keys(keys, holders, self._blocks + _PRIOR_BLOCKS)
         reads = np.cumsum(np.minimum(holders, MAX_POSTINGS * len(found))) // _HITS_AT_ONCE
         kept = [np.zeros(0, np.int64)]
         for a, b in pairwise([*np.flatnonzero(_breaks(reads, 0)).tolist(), len(keys)]):
             parts = [
-                read_hits(s.postings.entries, starts[a:b], counts[a:b], first, self._owners, owner)
-                for s, (starts, counts), first in zip(
-                    self._segments, found, self._segment_blocks, strict=False
-                )
+                read_hits(entries, starts[a:b], counts[a:b], first, self._owners, owner)
+                for entries, starts, counts, first in found
             ]
-            hits = np.concatenate(parts) + a
+            hits = np.concatenate([kept[0], *parts]) + a
             hits.sort()
             kept.append(keep_crowded(hits, keys, offsets, weights, self._min_votes))
         return np.sort(np.concatenate(kept))

@@ -1,17 +1,16 @@
 """Searching one document against a collection: retrieve regions, then align each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.aligner import align_words
 from dejatext.detect.edges import MARGIN
-from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.origins import Origins
+from dejatext.detect.passage import LEFT_OUT, Found, Passage
 from dejatext.detect.retrieve import Region, Retriever
 from dejatext.detect.review.holders import Holding
-from dejatext.fingerprint.segment import Segment
 from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
@@ -24,21 +23,19 @@ _ROOM = MARGIN + 20  # a passage with fewer words than this beside it may go on 
 class Searcher:
     """Read-only once made, so that any number of workers can share it."""
 
-    def __init__(
-        self, segments: Sequence[Segment], origins: Sequence[Origin], min_words: int
-    ) -> None:
-        """`origins` has an item for each entry of the segments."""
-        self._retriever = Retriever(segments, [origin.owner for origin in origins])
-        self._origins = origins
-        self._min_words = min_words
-        self._words_of: Counter[int] = Counter()
-        for origin, entry in zip(origins, (e for s in segments for e in s.entries), strict=True):
-            self._words_of[origin.owner] += entry.words
-        self._words = self._words_of.total()
+    def __init__(self, origins: Origins, min_words: int) -> None:
+        stocks = origins.stocks()
+        self._retriever = Retriever(stocks)
+        self._origins, self._min_words = origins, min_words
+        none = [np.zeros(0, np.int64)]
+        owners = np.concatenate(none + [stock.owners for stock in stocks])
+        words = np.concatenate(none + [stock.words for stock in stocks])
+        self._words_of = np.bincount(owners[owners != LEFT_OUT], words[owners != LEFT_OUT])
+        self._words = int(self._words_of.sum())
 
     def size(self, words: Words, owner: int) -> int:
         """The words of a document, times those of all that it is compared with."""
-        return count_words(words) * (self._words - self._words_of[owner])
+        return count_words(words) * (self._words - int(self._words_of[owner : owner + 1].sum()))
 
     def search(self, words: Words, owner: int) -> tuple[list[Found], list[Holding]]:
         """The passages that a document shares with all sources but those of its owner.

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.passage import LEFT_OUT
 from dejatext.fingerprint.seeds import RUN_KEY
 from dejatext.store.postings import VALUE_MASK
 from dejatext.tasks.kernel import as_int, kernel
@@ -38,6 +39,24 @@ def weigh_keys(
 
 
 @kernel
+def count_kept(
+    entries: NDArray[np.uint64],
+    starts: NDArray[np.uint32],
+    counts: NDArray[np.uint32],
+    first_block: int,
+    owners: NDArray[np.int32],
+) -> NDArray[np.int64]:
+    """For each key, its postings that are not left out. A long list is sampled."""
+    kept = np.zeros(len(starts), np.int64)
+    for key in range(len(starts)):
+        stride = 1 + as_int(counts[key]) // (4 * MAX_POSTINGS)
+        for at in range(as_int(starts[key]), as_int(starts[key]) + counts[key], stride):
+            block = first_block + as_int(entries[at] & np.uint64(VALUE_MASK))
+            kept[key] += stride * (owners[block] != LEFT_OUT)
+    return kept
+
+
+@kernel
 def read_hits(
     entries: NDArray[np.uint64],
     starts: NDArray[np.uint32],
@@ -57,7 +76,7 @@ def read_hits(
         limit = found + MAX_POSTINGS
         while at < end and found < limit:
             block = first_block + as_int(entries[at] & np.uint64(VALUE_MASK))
-            if owners[block] != own:
+            if owners[block] != own and owners[block] != LEFT_OUT:
                 hits[found] = block << 32 | key
                 found += 1
             at += 1

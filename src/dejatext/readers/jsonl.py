@@ -33,7 +33,7 @@ def read_jsonl(file: File, place: Place, options: ReadOptions) -> Iterator[Docum
         rows = enumerate(map(_as_row, _whole_file(chain([first], lines), lines)), start=1)
     else:
         table = Rows(place, options, "line", lines.encoding)
-        rows = ((lines.number, _parse(line, lines.encoding)) for line in chain([first], filled))
+        rows = ((lines.number, parse_row(line, lines.encoding)) for line in chain([first], filled))
     for number, row in _with_columns(rows, options):
         yield table.document(row, number) if isinstance(row, dict) else table.unread(row, number)
 
@@ -63,7 +63,7 @@ def _with_columns(
     return chain(opening, rows)
 
 
-def _parse(line: str, encoding: str) -> _Row:
+def parse_row(line: str, encoding: str) -> _Row:
     if len(line) > MAX_SIZE:
         return too_large()
     if not line.isascii() and (undecoded := SURROGATE.search(line)):

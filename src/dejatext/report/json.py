@@ -26,6 +26,7 @@ def to_json(result: Result) -> dict[str, Any]:
         "documents": [_document(document) for document in result.documents],
         "sources": [_source(source) for source in result.sources],
         "templates": [_source(template) for template in result.templates],
+        "libraries": [asdict(library) for library in result.libraries],
         "pairs": [_pair(pair) for pair in result.pairs],
     }
 
@@ -50,6 +51,7 @@ def _source(source: Source) -> dict[str, Any]:
         "encoding": source.encoding,
         "words": source.words,
         "unread_pages": _pages(source.unread_pages),
+        "library": source.library or None,
         "metadata": dict(source.metadata),
     }
 

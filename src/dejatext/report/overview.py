@@ -95,10 +95,13 @@ def _describe_comparison(result: Result, documents: Sequence[CheckedDocument]) -
     def size(texts: Sequence[Source], noun: str) -> str:
         return f"{count(len(texts), noun)} ({count(sum(each.words for each in texts), 'word')})"
 
-    sources = [source for source in result.sources if source.status.has_text]
+    sources = [source for source in result.sources if source.status.has_text and not source.library]
     partners = ["one another"] if len(documents) > 1 and not result.settings.sources_only else []
     if sources:
         partners.append(size(sources, "source"))
+    for library in result.libraries:
+        held = f"{count(library.documents, 'document')}, {count(library.words, 'word')}"
+        partners.append(f"the library {library.name} ({held})")
     partner = " and with ".join(partners) or "nothing"
     aside = (
         ", but not with one another" if len(documents) > 1 and result.settings.sources_only else ""

@@ -13,7 +13,7 @@ from dejatext.readers.archives import unpacker
 from dejatext.readers.files import Budget, File
 from dejatext.readers.folders import walk
 from dejatext.readers.formats import HEAD_BYTES
-from dejatext.readers.jsonl import _parse
+from dejatext.readers.jsonl import parse_row
 from dejatext.readers.names import name_path, one_line
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open
@@ -71,7 +71,7 @@ def _read_file(path: Path) -> Iterator[Row | str]:
             lines = Lines(file, ReadOptions())
             for line in lines:
                 if line.strip():
-                    row = _as_aligned(_parse(line, lines.encoding))
+                    row = _as_aligned(parse_row(line, lines.encoding))
                     yield f"{name}, line {lines.number}, {row}" if isinstance(row, str) else row
     except OSError as error:
         yield f"{name} {cannot_open(error)}"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences, read_sentences
 from dejatext.similarity.token_table import SCALE
+from dejatext.tasks.kernel import kernel
 
 _WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
 MAX_WINDOW = 15
@@ -55,6 +56,24 @@ def find_uncovered(languages: NDArray[np.str_], embedding: Embedding) -> list[st
 def shrink(sums: NDArray[np.float32]) -> NDArray[np.int8]:
     """Unit vectors in a byte for each component."""
     return (unit_rows(sums) * SCALE).round().clip(-127, 127).astype(np.int8)
+
+
+@kernel
+def best_columns(values: NDArray[np.float32], count: int) -> NDArray[np.int64]:
+    """For each row, where its largest positive values are; -1 fills up."""
+    best = np.empty((len(values), count), np.int64)
+    top = np.empty(count, np.float32)
+    for row in range(len(values)):
+        best[row], top[:] = -1, 0
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            if value > top[count - 1]:
+                at = count - 1
+                while at and value > top[at - 1]:
+                    top[at], best[row, at] = top[at - 1], best[row, at - 1]
+                    at -= 1
+                top[at], best[row, at] = value, column
+    return best
 
 
 def _make_windows(sentences: Sentences, embedding: Embedding) -> Windows:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
-from dejatext.tasks.kernel import kernel
+from dejatext.similarity.windows import best_columns
 
 NEIGHBOURS = 6
 
@@ -58,30 +58,12 @@ class Neighbours:
         else:
             rough = _floats(queries) @ self._exact.T
             rough[:, own[0] : own[1]] = 0
-            found = _best_columns(rough, NEIGHBOURS)
+            found = best_columns(rough, NEIGHBOURS)
         cosines = np.einsum("qd,qnd->qn", queries, self._vectors[found], dtype=np.int32) / SCALE**2
         cosines[(found < 0) | ((found >= own[0]) & (found < own[1]))] = 0
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :NEIGHBOURS]
         cosines, found = (np.take_along_axis(each, best, 1) for each in (cosines, found))
         return np.where(cosines > 0, self._order[found], -1), cosines.clip(0).astype(np.float32)
-
-
-@kernel
-def _best_columns(values: NDArray[np.float32], count: int) -> NDArray[np.int64]:
-    """For each row, where its largest positive values are; -1 fills up."""
-    best = np.empty((len(values), count), np.int64)
-    top = np.empty(count, np.float32)
-    for row in range(len(values)):
-        best[row], top[:] = -1, 0
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            if value > top[count - 1]:
-                at = count - 1
-                while at and value > top[at - 1]:
-                    top[at], best[row, at] = top[at - 1], best[row, at - 1]
-                    at -= 1
-                top[at], best[row, at] = value, column
-    return best
 
 
 def _floats(vectors: NDArray[np.int8]) -> NDArray[np.float32]:

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.meaning.chains import Chain, chain_sentences
 from dejatext.detect.meaning.merge import Merger
-from dejatext.detect.meaning.neighbours import Neighbours
+from dejatext.detect.meaning.shelves import Shelves
+from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Found, Origin, Passage
 from dejatext.detect.result import Kind
 from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.sentences import Sentences
-from dejatext.similarity.windows import Meaning, Windows, read_meaning
+from dejatext.similarity.windows import Meaning, Windows
 from dejatext.text.tokens import Words
 
 _AT_ONCE = 500  # queries
@@ -40,7 +42,7 @@ def extend_pair(
 ) -> list[Found]:
     """As `MeaningSearcher.extend`, for one source. Unless both are long, nothing is retrieved."""
     if len(ours.sentences) * len(theirs.sentences) > _WHOLE:
-        searcher = MeaningSearcher([origin], [theirs], embedding)
+        searcher = MeaningSearcher(Origins([origin]), [theirs], embedding)
         return searcher.extend(found, words, ours, origin.owner + 1, [], min_words, search_size)
     chains = chain_sentences(ours.sentences, theirs.sentences, embedding, search_size)
     merger = Merger(words, ours.sentences, embedding, min_words)
@@ -48,49 +50,13 @@ def extend_pair(
     return [(origin, passage) for passage in passages]
 
 
-@dataclass(frozen=True, slots=True)
-class _Shelf:
-    """The windows of one language, so that texts in the document's own cannot crowd them out."""
-
-    neighbours: Neighbours
-    sources: NDArray[np.int64]
-    rows: NDArray[np.int64]
-
-
 class MeaningSearcher:
     """Read-only once made, so that any number of workers can share it."""
 
-    def __init__(
-        self, origins: Sequence[Origin], meanings: Sequence[Meaning], embedding: Embedding
-    ) -> None:
+    def __init__(self, origins: Origins, meanings: Sequence[Meaning], embedding: Embedding) -> None:
+        """`meanings` has an item for each of the origins in memory."""
         self._origins, self._embedding = origins, embedding
-        self._meanings = meanings
-        self._number_of = {origin.name: number for number, origin in enumerate(origins)}
-        shelved = defaultdict(list)
-        for number, (origin, meaning) in enumerate(zip(origins, meanings, strict=True)):
-            languages = meaning.sentences.languages[meaning.windows.rows]
-            kinds, counts = np.unique(languages, return_counts=True)
-            # A few sentences in another language are more likely a mistake in telling it.
-            for rare in kinds[(counts < 3) | (kinds == "")]:
-                languages[languages == rare] = kinds[counts.argmax()]
-            for language in np.unique(languages).tolist():
-                shelved[origin.peer, language].append((number, languages == language))
-        self._shelves = []
-        for _, parts in sorted(shelved.items()):
-            sources = np.concatenate([np.full(own.sum(), number) for number, own in parts])
-            rows = np.concatenate([meanings[n].windows.rows[own] for n, own in parts])
-            vectors = np.concatenate([meanings[n].windows.vectors[own] for n, own in parts])
-            owners = np.array([origin.owner for origin in origins])[sources]
-            self._shelves.append(_Shelf(Neighbours(vectors, owners), sources, rows))
-
-    def read(self, name: str, text: str) -> Meaning:
-        """The meaning of a document, which is known already if it is among those searched."""
-        known = self._number_of.get(name)
-        return read_meaning(text, self._embedding) if known is None else self._meanings[known]
-
-    def uncovered(self) -> Iterator[tuple[str, list[str]]]:
-        """Each source's name, and its languages that the model does not cover."""
-        return ((o.name, m.uncovered) for o, m in zip(self._origins, self._meanings, strict=True))
+        self.shelves = Shelves(origins, meanings, embedding)
 
     def extend(
         self,
@@ -109,6 +75,7 @@ class MeaningSearcher:
         copies = [passage for _, passage in found if passage.kind in (Kind.VERBATIM, Kind.EDITED)]
         open_rows = ours.usable & (merger.shares(_covered(len(words), copies)) < 0.7)
 
+        sentences_of = cache(self.shelves.sentences)
         chains: defaultdict[int, list[Chain]] = defaultdict(list)
         failures = _FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE
         done: defaultdict[int, list[NDArray[np.int64]]] = defaultdict(list)
@@ -116,7 +83,7 @@ class MeaningSearcher:
             if not any(
                 (b[::2] <= box[::2]).all() and (box[1::2] <= b[1::2]).all() for b in done[source]
             ):
-                box, new = self._align(ours, self._meanings[source].sentences, box, search_size)
+                box, new = self._align(ours, sentences_of(source), box, search_size)
                 done[source].append(box)
                 chains[source] += new
                 failures -= not new
@@ -125,13 +92,11 @@ class MeaningSearcher:
 
         passages = defaultdict(list)
         for origin, passage in found:
-            passages[self._number_of[origin.name]].append(passage)
+            passages[origin.number].append(passage)
         return [
             (self._origins[source], passage)
             for source in sorted({*passages, *chains})
-            for passage in merger.merge(
-                passages[source], chains[source], self._meanings[source].sentences
-            )
+            for passage in merger.merge(passages[source], chains[source], sentences_of(source))
         ]
 
     def _regions(
@@ -141,17 +106,13 @@ class MeaningSearcher:
         wanted = open_rows[windows.rows]
         rows, vectors = windows.rows[wanted], windows.vectors[wanted]
         parts = []
-        for shelf in self._shelves:
-            for start in range(0, len(rows), _AT_ONCE):
-                near, cosines = shelf.neighbours.search(vectors[start : start + _AT_ONCE], owner)
+        for start in range(0, len(rows), _AT_ONCE):
+            for cosines, *near in self.shelves.search(vectors[start : start + _AT_ONCE], owner):
                 # A hit votes by how far it stands out, which is what texts on one subject don't.
                 usual = cosines[:, -1:].clip(_MIN_COSINE - 0.05, _CROWDED - 0.15)
-                votes = (cosines - usual) ** 2
-                query, rank = np.nonzero((cosines >= _MIN_COSINE) & (cosines >= usual + 0.03))
-                hit = near[query, rank]
-                parts.append(
-                    (shelf.sources[hit], rows[start + query], shelf.rows[hit], votes[query, rank])
-                )
+                hits = np.nonzero((cosines >= _MIN_COSINE) & (cosines >= usual + 0.03))
+                votes = ((cosines - usual) ** 2)[hits]
+                parts.append((near[0][hits], rows[start + hits[0]], near[1][hits], votes))
         if not parts:
             return
         sources, ours, theirs, votes = (
@@ -207,11 +168,11 @@ def _align_strips(
     """The chains in a box of rows and columns. A large one is taken in strips."""
     start, end, low, high = box.tolist()
     height = max(4 * _CONTEXT, _WHOLE // max(1, high - low))
-    chains = []
+    chains, columns = [], theirs.part(low, high)
     for first in range(start, end, height):
         # Strips overlap, so that the parts of a passage do, and are united.
         strip = ours.part(first, min(end, first + height + _CONTEXT))
-        for chain in chain_sentences(strip, theirs.part(low, high), embedding, search_size):
+        for chain in chain_sentences(strip, columns, embedding, search_size):
             chain.pairs["row"] += first
             chain.pairs["column"] += low
             chains.append(chain)

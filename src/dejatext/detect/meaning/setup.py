@@ -1,12 +1,14 @@
 """Starting the meaning pass, and saying what it could not do."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from dejatext.detect.meaning.search import Meaning, MeaningSearcher, read_meaning
+from dejatext.detect.meaning.search import MeaningSearcher
+from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.fingerprint.segment import TASK_SIZE
 from dejatext.similarity.embedding import Embedding
+from dejatext.similarity.windows import Meaning, read_meaning
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.language import name_language
@@ -15,11 +17,11 @@ _MOST_NAMES = 3
 
 
 def index_meaning(
-    origins: Sequence[Origin], embedding: Embedding, runner: Runner, progress: Progress
+    origins: Origins, embedding: Embedding, runner: Runner, progress: Progress
 ) -> MeaningSearcher:
-    progress.start("Reading for meaning", len(origins))
+    progress.start("Reading for meaning", len(origins.in_memory))
     meanings: list[Meaning] = []
-    tasks = batches(origins, lambda origin: len(origin.text), TASK_SIZE)
+    tasks = batches(origins.in_memory, lambda origin: len(origin.text), TASK_SIZE)
     for done in runner.map(partial(_read_batch, embedding), tasks):
         meanings += done
         progress.advance(len(done))
