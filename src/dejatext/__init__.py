@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from dejatext.detect.clusters import Cluster, Witness, find_clusters
     from dejatext.detect.pipeline import align, check
     from dejatext.detect.result import (
         CheckedDocument,
@@ -15,14 +16,17 @@ if TYPE_CHECKING:
         Source,
     )
     from dejatext.errors import DejatextError
+    from dejatext.index.library import Index
     from dejatext.text.document import Document, Flag, Page, Span, Status
 
 __all__ = [
     "CheckedDocument",
+    "Cluster",
     "DejatextError",
     "Document",
     "Flag",
     "Group",
+    "Index",
     "Kind",
     "Match",
     "Page",
@@ -31,12 +35,14 @@ __all__ = [
     "Source",
     "Span",
     "Status",
+    "Witness",
     "align",
     "check",
+    "find_clusters",
 ]
 
 # Lightest first: a name is imported on first use, so that `--help` never waits for Numba.
-_HOMES = ("errors", "text.document", "detect.result", "detect.pipeline")
+_HOMES = ("errors", "text.document", "detect.result", "index.library", "detect.pipeline", "detect.clusters")
 
 
 def __getattr__(name: str) -> object:

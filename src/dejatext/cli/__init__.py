@@ -14,6 +14,7 @@ from dejatext.cli.align import align
 from dejatext.cli.check import check
 from dejatext.cli.console import abandon_stdout, tell
 from dejatext.cli.crosslang import crosslang
+from dejatext.cli.index import index
 from dejatext.cli.score import score
 from dejatext.cli.text import text
 from dejatext.errors import DejatextError
@@ -87,6 +88,7 @@ def _options(
 
 for command in (check, text, align, score):
     app.command()(command)
+app.add_typer(index, name="index")
 app.add_typer(crosslang, name="crosslang")
 
 

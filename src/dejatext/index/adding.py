@@ -21,7 +21,7 @@ from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.document import Document
 
-_MOST_SECONDS = 60  # of work that is not yet committed
+_MOST_SECONDS = 30  # of work that is not yet committed
 
 
 class _Prepared(NamedTuple):

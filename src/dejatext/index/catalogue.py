@@ -101,8 +101,8 @@ class Catalogue:
         return {name for row in self.segments.values() for name in (row.words, row.meaning) if name}
 
     def seal(self) -> str:
-        tables = self.settings.items(), self.segments.values(), self.documents.values()
-        return digest(json.dumps([FORMAT, *map(sorted, tables)]))
+        rows = sorted(self.segments.values()), sorted(self.documents.values())
+        return digest(json.dumps([FORMAT, sorted(self.settings.items()), *rows]))
 
 
 class DamagedCatalogueError(InputError):

@@ -1,6 +1,7 @@
 """A library as its user sees it."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -240,8 +241,9 @@ class Index:
         # An empty string, as from a variable that is not set, must not mean the current folder.
         if wanted and "\0" not in wanted:
             path = escape_surrogates(os.path.realpath(wanted))
-            below = path + os.sep, f"{path}/", f"{path}\n", f"{path}:"
-            rows = [r for r in named.values() if r.identity == path or r.identity.startswith(below)]
+            # After a path come a file inside it, or a row's id or number, perhaps after a sheet.
+            inside = re.compile(re.escape(path) + r"($|[/\\\n]|:([^/]*\n|([^/]*:)?\d+$))")
+            rows = [row for row in named.values() if inside.match(row.identity)]
             if rows:
                 return rows
         raise self._unknown(wanted)

@@ -14,7 +14,7 @@ from dejatext.index.writer import Writer
 from dejatext.store.postings import VALUE_MASK, Postings
 from dejatext.tasks.runner import Runner
 
-MAX_WEIGHT = 320_000_000
+MAX_WEIGHT = 250_000_000
 """No more is built or merged at once, which bounds both memory and the numbers of blocks."""
 
 _FAN = 4  # So many segments of one tier make one of the next.
