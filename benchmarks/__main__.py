@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dejatext
-from benchmarks import classroom, crosslang, meaning, reuse
+from benchmarks import classroom, clusters, crosslang, library, meaning, reuse
 from benchmarks.harness import Bench, BenchmarkError, Row
 from dejatext.errors import DejatextError
 from dejatext.tasks.runner import count_cores
@@ -26,12 +26,17 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "short-answers": reuse.short_answers,
     "first-run": reuse.first_run,
     "class": classroom.whole_class,
+    "clusters": clusters.reprints,
     "translated": meaning.translated,
     "pan25": meaning.pan25,
     "pan09-meaning": meaning.pan09,
     "pan13-meaning": meaning.pan13,
     "honest": meaning.honest,
     "essays": meaning.essays,
+    "library": library.by_words,
+    "library-large": library.large_by_words,
+    "library-meaning": library.with_meaning,
+    "library-large-meaning": library.large_with_meaning,
     "crosslang": crosslang.snippets,
 }
 

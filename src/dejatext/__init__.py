@@ -42,7 +42,14 @@ __all__ = [
 ]
 
 # Lightest first: a name is imported on first use, so that `--help` never waits for Numba.
-_HOMES = ("errors", "text.document", "detect.result", "index.library", "detect.pipeline", "detect.clusters")
+_HOMES = (
+    "errors",
+    "text.document",
+    "detect.result",
+    "index.library",
+    "detect.pipeline",
+    "detect.clusters",
+)
 
 
 def __getattr__(name: str) -> object:

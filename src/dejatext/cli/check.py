@@ -28,7 +28,7 @@ from dejatext.cli.options import (
     WordsOnly,
     Workers,
 )
-from dejatext.cli.outputs import vet_outputs
+from dejatext.cli.outputs import vet_clusters, vet_outputs
 from dejatext.detect.result import DEFAULT_MIN_WORDS, Result
 from dejatext.errors import InputError
 from dejatext.report import to_html, to_json, to_summary
@@ -48,6 +48,13 @@ def check(
     against: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", readable=False, help="Sources to search; repeatable."),
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CONDITION",
+            help="Search only sources whose metadata fit, like 'date>=1850'; repeatable.",
+        ),
     ] = None,
     template: Annotated[
         list[Path] | None,
@@ -88,6 +95,16 @@ def check(
     ] = None,
     json: JsonFile = None,
     pan: PanFolder = None,
+    clusters: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write each reprinted text with its witnesses, as .jsonl or .csv."
+        ),
+    ] = None,
+    date_field: Annotated[
+        str | None,
+        typer.Option(metavar="FIELD", help="What orders a cluster's witnesses.  [default: date]"),
+    ] = None,
     fail_above: Annotated[
         float | None,
         typer.Option(
@@ -107,19 +124,27 @@ def check(
       dejatext check export.zip --template task.pdf
       dejatext check thesis.pdf --against library/ -o thesis.html
       dejatext check answers.jsonl --against library/ --sources-only --json -
+      dejatext check newspapers.jsonl --clusters reprints.csv
     """
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise InputError(f"--fail-above takes a share from 0 to 1, like 0.2, not {fail_above:g}.")
+    if where and not against:
+        raise InputError("--where chooses among sources, not documents. Add --against PATH.")
+    if date_field and not clusters:
+        raise InputError("--date-field orders the witnesses of clusters. Add --clusters FILE.")
+    if clusters:
+        vet_clusters(clusters)
     against, template = against or [], template or []
-    if not (output or json or pan):
+    if not (output or json or pan or clusters):
         output = DEFAULT_REPORT
-    files = [file for file in (output, json) if file]
+    files = [file for file in (output, json, clusters) if file]
     vet_outputs(files, pan, [*paths, *against, *template])
 
     with show_progress() as progress:
         result = dejatext.check(
             paths,
             against,
+            where=where or (),
             template=template,
             ignore_shared_by=ignore_shared_by,
             group_by=_level_or_column(group_by),
@@ -142,6 +167,8 @@ def check(
     else:
         write_stdout(summary.encode(sys.stdout.encoding, "backslashreplace"))
     _write_outputs(result, output, json, pan)
+    if clusters:
+        _write_clusters(result, clusters, date_field or "date", workers)
     if fail_above is not None:
         _apply_limit(result, fail_above)
 
@@ -165,6 +192,17 @@ def _write_outputs(result: Result, html: Path | None, json: Path | None, pan: Pa
         files = ((name, each.name, each.matches) for name, each in zip(names, read, strict=True))
         write_detections(pan, files, result.not_checked)
         tell(f"Wrote PAN XML to {pan}")
+
+
+def _write_clusters(result: Result, target: Path, date_field: str, workers: int | None) -> None:
+    from dejatext.report.clusters import explain, to_csv, to_jsonl
+
+    clusters = dejatext.find_clusters(result, date_field=date_field, workers=workers)
+    write_output((to_csv if target.suffix.lower() == ".csv" else to_jsonl)(clusters), target)
+    place = "standard output" if is_stdout(target) else target
+    tell(f"Wrote {count(len(clusters), 'cluster')} to {place}")
+    for note in explain(clusters, result, date_field):
+        tell(note)
 
 
 def _announce(what: str, target: Path) -> None:

@@ -9,6 +9,8 @@ from dejatext.cli.console import ensure_replaceable, is_stdout
 from dejatext.errors import OutputError
 from dejatext.readers.folders import walk
 
+_CLUSTER_FORMATS = (".jsonl", ".csv")
+
 
 def vet_outputs(files: Sequence[Path], pan: Path | None, inputs: Sequence[Path]) -> None:
     """Raise `OutputError` unless `files` and the `pan` folder can be written. Creates nothing."""
@@ -33,6 +35,12 @@ def vet_outputs(files: Sequence[Path], pan: Path | None, inputs: Sequence[Path])
                 raise OutputError(
                     f"{file} is an input, and an output could overwrite it. Write somewhere else."
                 )
+
+
+def vet_clusters(file: Path) -> None:
+    """The format goes by the file's name."""
+    if not (is_stdout(file) or str(file) == os.devnull or file.suffix.lower() in _CLUSTER_FORMATS):
+        raise OutputError(f"Cannot write clusters to {file}. End its name with .jsonl or .csv.")
 
 
 def _real(path: Path) -> str:

@@ -1,0 +1,101 @@
+"""Passage clusters as JSON Lines and as CSV. docs/clusters.md describes the fields."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from dejatext.detect.clusters import Cluster, Witness
+from dejatext.detect.result import LOWEST_MIN_WORDS, Result
+from dejatext.report.json import encode_json
+from dejatext.report.overview import count
+from dejatext.text.metadata import values_of
+
+FORMAT_VERSION = 1
+
+_COLUMNS = "cluster group size unlisted document date start end pages heading text"
+_LONGEST_CELL = 32_000  # UTF-16 units; a spreadsheet spills a longer cell into further rows
+_CUT = " [cut: the JSON Lines have it all]"
+
+
+def to_jsonl(clusters: Sequence[Cluster]) -> bytes:
+    """One line for each cluster."""
+    return b"".join(
+        encode_json(
+            {
+                "generator": "dejatext",
+                "format_version": FORMAT_VERSION,
+                "cluster": number,
+                "group": cluster.group,
+                "size": len(cluster.witnesses),
+                "unlisted": cluster.unlisted,
+                "witnesses": [_witness(witness) for witness in cluster.witnesses],
+            }
+        )
+        for number, cluster in enumerate(clusters, start=1)
+    )
+
+
+def to_csv(clusters: Sequence[Cluster]) -> bytes:
+    """One row for each witness, in UTF-8 with the mark by which spreadsheets know it."""
+    fields = sorted({key for each in clusters for w in each.witnesses for key in w.metadata})
+    table = io.StringIO()
+    # With every text quoted, a spreadsheet that splits at semicolons opens no cell inside one.
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([*_COLUMNS.split(), *(f"metadata.{field}" for field in fields)])
+    for number, cluster in enumerate(clusters, start=1):
+        for each in cluster.witnesses:
+            row = [
+                *(number, cluster.group, len(cluster.witnesses), cluster.unlisted),
+                *(each.document, each.date, each.span.start, each.span.end),
+                *(", ".join(map(str, each.pages)), each.heading, each.text),
+                *map(each.metadata.get, fields),
+            ]
+            writer.writerow(map(_cell, row))
+    return table.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def explain(clusters: Sequence[Cluster], result: Result, field: str) -> Iterator[str]:
+    """Sentences on why there are no clusters, or on what they lack."""
+    if not clusters:
+        least = result.settings.min_words
+        advice = f" Try a lower one, down to {LOWEST_MIN_WORDS}." * (least > LOWEST_MIN_WORDS)
+        yield f"A shared passage of fewer words than --min-words {least} may be missed.{advice}"
+    witnesses = [witness for cluster in clusters for witness in cluster.witnesses]
+    remedy = "Give the sources as documents, without --against, to have them all."
+    if short := sum(cluster.unlisted > 0 for cluster in clusters):
+        yield f"In {count(short, 'cluster')}, further sources are counted but not listed. {remedy}"
+    if bare := sum(witness.text is None for witness in witnesses):
+        yield f"Witnesses in sources that have a span but no text: {bare:,}. {remedy}"
+    unread = [value for w in witnesses if not w.date for value in values_of(w.metadata, field)]
+    if unread:
+        yield (
+            f"{count(len(unread), 'date')} could not be put in order, such as {unread[0]!r}. "
+            "Those witnesses come last. Write dates like 1850-03-31."
+        )
+    elif witnesses and not any(witness.date for witness in witnesses):
+        yield f"No witness has a field {field!r}, so they are in order of name. See --date-field."
+
+
+def _witness(witness: Witness) -> dict[str, object]:
+    return {
+        "document": witness.document,
+        "date": witness.date or None,
+        "span": [witness.span.start, witness.span.end],
+        "pages": [asdict(page) for page in witness.pages],
+        "heading": witness.heading,
+        "text": witness.text,
+        "metadata": dict(witness.metadata),
+    }
+
+
+def _cell(value: object) -> object:
+    """A value that no spreadsheet takes for a formula."""
+    if value is None or isinstance(value, int | float):
+        return value
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) > 2 * _LONGEST_CELL:
+        text = units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore") + _CUT
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
