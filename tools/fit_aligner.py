@@ -75,7 +75,7 @@ def search_scorer(folder):
     segments = build_segments(read(folder / "src"), MIN_WORDS, Runner())
     entries = enumerate(entry for segment in segments for entry in segment.entries)
     origins = [Origin(Path(e.about.name).name, e.text, e.about, owner) for owner, e in entries]
-    searcher = Searcher(Origins(origins, segments), MIN_WORDS)
+    searcher = Searcher(Origins(origins, segments), 0, MIN_WORDS)
     documents = [(Path(d.name).name, read_words(d.text)) for d in read(folder / "susp")]
     cases = read_cases(folder)
     return lambda: plagdet(cases, [(n, w, searcher.search(w, -1)[0]) for n, w in documents])

@@ -278,7 +278,7 @@ def test_a_passage_survives_ocr_noise(seed):
         random.choice("ceilmno1") if c.isalpha() and random.random() < 0.08 else c for c in P
     )
     essay = Writer(seed).around(noisy)
-    (match,) = matches_of(essay, Writer(99).around(P), words_only=True)
+    (match,) = matches_of(essay, Writer(99).around(P))
     assert match.kind is Kind.EDITED
     assert coverage([match], span_of(noisy, essay)) > 0.95
     assert len(match.span) <= len(noisy)

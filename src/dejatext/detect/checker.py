@@ -24,7 +24,8 @@ class Checker:
     def __init__(
         self, collection: Collection, settings: Settings, meaning: "MeaningSearcher | None"
     ) -> None:
-        self._searcher = Searcher(collection.origins, settings.min_words)
+        owners = 1 + max(owner for owner, _ in collection.documents)
+        self._searcher = Searcher(collection.origins, owners, settings.min_words)
         self._templates, self._settings, self._meaning = collection.templates, settings, meaning
 
     def check_batch(

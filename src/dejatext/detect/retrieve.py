@@ -48,7 +48,8 @@ class Candidates:
 class Retriever:
     """Searches segments. Sources are numbered on from one segment to the next."""
 
-    def __init__(self, stocks: Sequence[Stock]) -> None:
+    def __init__(self, stocks: Sequence[Stock], checked: int) -> None:
+        """Owners from `checked` on have no document that is being checked."""
         self._stocks = stocks
         blocks, owners = (
             np.concatenate([np.zeros(0, np.int64), *(getattr(stock, name) for stock in stocks)])
@@ -57,8 +58,12 @@ class Retriever:
         self._first_blocks = np.append(0, np.cumsum(blocks))
         first_sources = np.cumsum([0, *(len(stock.blocks) for stock in stocks)])
         self._segment_blocks = self._first_blocks[first_sources[:-1]].tolist()
-        self._owners = np.repeat(owners.astype(np.int32), blocks)
         self._whole = [bool((stock.owners != LEFT_OUT).all()) for stock in stocks]
+        # The owner of each block; none for a segment in which no posting is ever passed over.
+        self._owners = [
+            np.repeat(stock.owners.astype(np.int32), stock.blocks * (stock.owners.min() < checked))
+            for stock in stocks
+        ]
         self._blocks = int(blocks[owners != LEFT_OUT].sum())
         # One key is enough in a small search, where aligning costs little; three in 25 MB.
         self._min_votes = 6 + 5.6 * math.log(1 + self._blocks / 500)
@@ -108,19 +113,18 @@ class Retriever:
         """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
         found = []
         holders = np.zeros(len(keys), np.int64)
-        for stock, first, whole in zip(
-            self._stocks, self._segment_blocks, self._whole, strict=True
-        ):
+        for n, stock in enumerate(self._stocks):
+            entries, owners = stock.postings.entries, self._owners[n]
             starts, counts = stock.postings.find(keys)
-            found.append((stock.postings.entries, starts, counts, first))
-            holders += counts if whole else count_kept(*found[-1], self._owners)
+            found.append((entries, starts, counts, self._segment_blocks[n], owners))
+            holders += counts if self._whole[n] else count_kept(entries, starts, counts, owners)
         weights = weigh_keys(keys, holders, self._blocks + _PRIOR_BLOCKS)
         reads = np.cumsum(np.minimum(holders, MAX_POSTINGS * len(found))) // _HITS_AT_ONCE
         kept = [np.zeros(0, np.int64)]
         for a, b in pairwise([*np.flatnonzero(_breaks(reads, 0)).tolist(), len(keys)]):
             parts = [
-                read_hits(entries, starts[a:b], counts[a:b], first, self._owners, owner)
-                for entries, starts, counts, first in found
+                read_hits(entries, starts[a:b], counts[a:b], first, owners, owner)
+                for entries, starts, counts, first, owners in found
             ]
             hits = np.concatenate([kept[0], *parts]) + a
             hits.sort()

@@ -23,9 +23,10 @@ _ROOM = MARGIN + 20  # a passage with fewer words than this beside it may go on 
 class Searcher:
     """Read-only once made, so that any number of workers can share it."""
 
-    def __init__(self, origins: Origins, min_words: int) -> None:
+    def __init__(self, origins: Origins, checked: int, min_words: int) -> None:
+        """The documents being checked belong to the first `checked` owners."""
         stocks = origins.stocks()
-        self._retriever = Retriever(stocks)
+        self._retriever = Retriever(stocks, checked)
         self._origins, self._min_words = origins, min_words
         none = [np.zeros(0, np.int64)]
         owners = np.concatenate(none + [stock.owners for stock in stocks])

@@ -43,7 +43,6 @@ def count_kept(
     entries: NDArray[np.uint64],
     starts: NDArray[np.uint32],
     counts: NDArray[np.uint32],
-    first_block: int,
     owners: NDArray[np.int32],
 ) -> NDArray[np.int64]:
     """For each key, its postings that are not left out. A long list is sampled."""
@@ -51,7 +50,7 @@ def count_kept(
     for key in range(len(starts)):
         stride = 1 + as_int(counts[key]) // (4 * MAX_POSTINGS)
         for at in range(as_int(starts[key]), as_int(starts[key]) + counts[key], stride):
-            block = first_block + as_int(entries[at] & np.uint64(VALUE_MASK))
+            block = as_int(entries[at] & np.uint64(VALUE_MASK))
             kept[key] += stride * (owners[block] != LEFT_OUT)
     return kept
 
@@ -75,9 +74,9 @@ def read_hits(
         at, end = as_int(starts[key]), as_int(starts[key]) + counts[key]
         limit = found + MAX_POSTINGS
         while at < end and found < limit:
-            block = first_block + as_int(entries[at] & np.uint64(VALUE_MASK))
-            if owners[block] != own and owners[block] != LEFT_OUT:
-                hits[found] = block << 32 | key
+            block = as_int(entries[at] & np.uint64(VALUE_MASK))
+            if not len(owners) or (owners[block] != own and owners[block] != LEFT_OUT):
+                hits[found] = (first_block + block) << 32 | key
                 found += 1
             at += 1
     return hits[:found]

@@ -120,7 +120,7 @@ class StoredMeaning:
             if self._segment not in _restored:
                 _restored[self._segment] = list(self._restore())
         for language, windows, entries, vectors in _restored[self._segment]:
-            cosines = queries.astype(np.float32) @ vectors.T.astype(np.float32) / SCALE**2
+            cosines = np.matmul(queries, vectors.T, dtype=np.float32) / np.float32(SCALE**2)
             cosines[:, ~wanted[entries]] = 0
             best = best_columns(cosines, _SHORTLIST)
             cosines = np.take_along_axis(cosines, best, 1) * (best >= 0)
