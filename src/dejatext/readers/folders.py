@@ -7,16 +7,18 @@ from pathlib import Path
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "$recycle.bin"}
 
-# How the outputs of a check begin: the report, the JSON, and a PAN file of detections.
+# How the outputs of a check begin: the report, the JSON, clusters, and a PAN file of detections.
 _OWN_OUTPUTS = {
     ".html": re.compile(rb'<meta name="generator" content="dejatext'),
     ".json": re.compile(rb'\A\{\s*"generator": "dejatext'),
+    ".csv": re.compile(rb'\A\xef\xbb\xbf"cluster","group","size"'),
     ".xml": re.compile(
         rb'<document reference="[^"]*"\s*'
         rb'(/>|>\s*(</document>|<feature name="detected-plagiarism"))'
     ),
 }
 _OWN_OUTPUTS[".htm"] = _OWN_OUTPUTS[".html"]
+_OWN_OUTPUTS[".jsonl"] = _OWN_OUTPUTS[".json"]
 
 
 def walk(path: Path) -> Iterator[tuple[Path, OSError | None]]:
