@@ -1,5 +1,6 @@
 # Needs only Python 3.11 or later, and make. Choose another Python with `make PYTHON=python3.13`.
-# The OCR tests also need Tesseract (Debian: tesseract-ocr). They skip without it, unless CI is set.
+# The OCR tests also need Tesseract, and the browser tests Chromium (Debian: tesseract-ocr, chromium).
+# They skip without them, unless CI is set.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin

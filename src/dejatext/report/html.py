@@ -20,7 +20,14 @@ Pieces = list[tuple[str, int]]
 """A text cut at its marks. Each piece has the number of its mark, from 1, or else 0."""
 
 
-def to_html(result: Result) -> str:
+def to_html(
+    result: Result,
+    *,
+    anonymise: bool = False,
+    submission: str | None = None,
+    review: object = None,
+    review_url: str | None = None,
+) -> str:
     """The report as a string."""
     import jinja2
 
