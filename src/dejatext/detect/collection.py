@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 from dejatext.detect.libraries import Opened, take_stock
 from dejatext.detect.origins import Origins
@@ -11,6 +10,7 @@ from dejatext.detect.result import Library, Settings, Source
 from dejatext.detect.selection import Selection
 from dejatext.errors import InputError
 from dejatext.fingerprint.segment import build_segments
+from dejatext.index.identity import distinct_names
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document
@@ -84,7 +84,7 @@ def gather(
     sources = (d for d in sources if not d.status.has_text or selection.accepts(d.metadata))
     segments = build_segments(sources, settings.min_words, runner)
     entries = [entry for segment in segments for entry in segment.entries]
-    fresh = _distinct([e.about for e in entries if e.about.origin not in by_origin], names)
+    fresh = distinct_names([e.about for e in entries if e.about.origin not in by_origin], names)
     origins: list[Origin] = []
     for number, entry in enumerate(entries, len(numbers)):
         owner, name = by_origin.get(entry.about.origin) or (number, next(fresh))
@@ -125,20 +125,8 @@ def _once(documents: Iterable[Document], seen: set[str], progress: Progress) -> 
 
 def _named(documents: Iterable[Document], taken: set[str]) -> list[Document]:
     ordered = sorted(documents, key=lambda document: (document.name, document.origin))
-    names = _distinct(ordered, taken)
+    names = distinct_names(ordered, taken)
     return [replace(document, name=name) for document, name in zip(ordered, names, strict=True)]
-
-
-def _distinct(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:
-    """Their names, with a number after each that is taken."""
-    own = {document.name for document in documents}
-    numbers: dict[str, Iterator[int]] = {}
-    for document in documents:
-        name = document.name
-        while name in taken or (name != document.name and name in own):
-            name = f"{document.name} ({next(numbers.setdefault(document.name, count(2)))})"
-        taken.add(name)
-        yield name
 
 
 def _refuse_nothing(

@@ -94,7 +94,9 @@ def check(
 
             meaning = index_meaning(collection.origins, embedding, runner, progress)
         progress.start("Comparing", len(collection.documents))
-        tasks = batches(collection.documents, lambda item: len(item[1].text), TASK_SIZE)
+        # The longest first, so that no core is left with a book when the others are done.
+        ordered = sorted(collection.documents, key=lambda item: -len(item[1].text))
+        tasks = batches(ordered, lambda item: len(item[1].text), TASK_SIZE)
         outcomes = []
         with embedding.sharing_cores() if embedding else nullcontext():
             for done in runner.map(Checker(collection, settings, meaning).check_batch, tasks):

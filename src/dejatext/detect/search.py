@@ -15,7 +15,7 @@ from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
 
-_CONTEXT = 1000  # code points aligned on either side of a region
+_CONTEXT = 750  # code points aligned on either side of a region
 _WHOLE_SOURCE = 16_000  # a source up to this length is aligned whole, since it may be summarised
 _ROOM = MARGIN + 20  # a passage with fewer words than this beside it may go on beyond them
 

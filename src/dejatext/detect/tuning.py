@@ -35,7 +35,7 @@ class Tuning(NamedTuple):
     evidence_per_join: float = 0.12
     evidence_per_miss: float = 0.14
     evidence_per_rarity: float = 0.15
-    per_search_size: float = 0.028
+    per_search_size: float = 0.048
     habit_discount: float = 0.6
     min_matched: float = 0.3  # the share of its words that must be matched
 

@@ -29,6 +29,7 @@ from dejatext.errors import DejatextError
 MAX_MEMORY = 4_000_000_000
 """The most bytes that a worker may allocate, where the system enforces it, as Linux does."""
 AHEAD_ITEMS = 256
+_AHEAD_WITHOUT_JOBS = 8
 AHEAD_BYTES = 64_000_000
 
 T = TypeVar("T")
@@ -96,7 +97,9 @@ def _run_ahead(
             else:
                 waiting.append((item, size(item)))
             held += waiting[-1][1]
-            while len(waiting) > workers and (len(waiting) > AHEAD_ITEMS or held > AHEAD_BYTES):
+            # Where nothing needs a worker, drawing ahead would only keep the caller waiting.
+            most = AHEAD_ITEMS if pool else _AHEAD_WITHOUT_JOBS
+            while len(waiting) > workers and (len(waiting) > most or held > AHEAD_BYTES):
                 if not begun:
                     begun = True
                     yield None
