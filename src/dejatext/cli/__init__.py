@@ -16,6 +16,7 @@ from dejatext.cli.console import abandon_stdout, tell
 from dejatext.cli.crosslang import crosslang
 from dejatext.cli.index import index
 from dejatext.cli.score import score
+from dejatext.cli.serve import serve
 from dejatext.cli.text import text
 from dejatext.errors import DejatextError
 
@@ -82,11 +83,12 @@ def _options(
     Examples:
       dejatext check essays/                     compare essays with one another
       dejatext check essays/ --against library/  and with sources too
+      dejatext serve                             do the same in your browser
       dejatext check --help                      see a command's options
     """
 
 
-for command in (check, text, align, score):
+for command in (check, serve, text, align, score):
     app.command()(command)
 app.add_typer(index, name="index")
 app.add_typer(crosslang, name="crosslang")

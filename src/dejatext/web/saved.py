@@ -1,0 +1,59 @@
+"""A whole `Result` on disk, from which a download is made with the review of that moment.
+
+The JSON of `check --json` does not serve: it lacks the documents' texts.
+"""
+
+import json
+import struct
+from collections.abc import Callable, Collection
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+from dejatext.detect.result import Result, SpanPairs
+from dejatext.report.json import encode_json
+from dejatext.store.atomic import write_whole
+from dejatext.web.records import FORMAT_VERSION, ConflictError
+
+RESULT = "result.json"
+VIEWER = "report.html"
+
+
+def save_result(result: Result, path: Path) -> None:
+    with write_whole(path) as file:
+        file.write(encode_json({"format_version": FORMAT_VERSION, "result": _plain(result)}))
+
+
+def load_result(path: Path) -> Result:
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["format_version"] == FORMAT_VERSION:
+            result: Result = _builder(Result)(saved["result"])
+            return result
+    except (OSError, ValueError, KeyError, TypeError, struct.error):
+        pass
+    raise ConflictError("The saved result cannot be read. Run the check again.")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, SpanPairs):
+        return list(struct.iter_unpack("4i", value.packed))
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+
+
+@cache
+def _builder(kind: Any) -> Callable[[Any], Any]:
+    """The inverse of `_plain` for one type."""
+    if get_origin(kind) is Collection:
+        return lambda rows: SpanPairs(b"".join(struct.pack("4i", *row) for row in rows))
+    if get_origin(kind) is tuple:
+        build = _builder(get_args(kind)[0])
+        return lambda items: tuple(map(build, items))
+    if isinstance(kind, type) and is_dataclass(kind):
+        parts = {name: _builder(hint) for name, hint in get_type_hints(kind).items()}
+        return lambda given: kind(**{name: parts[name](given[name]) for name in given})
+    return kind if isinstance(kind, type) and issubclass(kind, Enum) else lambda value: value
