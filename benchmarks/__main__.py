@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dejatext
-from benchmarks import classroom, clusters, crosslang, library, meaning, reuse
+from benchmarks import classroom, clusters, crosslang, library, meaning, reuse, web
 from benchmarks.harness import Bench, BenchmarkError, Row
 from dejatext.errors import DejatextError
 from dejatext.tasks.runner import count_cores
@@ -26,6 +26,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "short-answers": reuse.short_answers,
     "first-run": reuse.first_run,
     "class": classroom.whole_class,
+    "web": web.queued_uploads,
     "clusters": clusters.reprints,
     "translated": meaning.translated,
     "pan25": meaning.pan25,
