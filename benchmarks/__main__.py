@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dejatext
-from benchmarks import classroom, clusters, crosslang, library, meaning, reuse, web
+from benchmarks import classroom, clusters, crosslang, library, meaning, report, reuse, web
 from benchmarks.harness import Bench, BenchmarkError, Row
 from dejatext.errors import DejatextError
 from dejatext.tasks.runner import count_cores
@@ -27,6 +27,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "first-run": reuse.first_run,
     "class": classroom.whole_class,
     "web": web.queued_uploads,
+    "report": report.viewer,
     "clusters": clusters.reprints,
     "translated": meaning.translated,
     "pan25": meaning.pan25,

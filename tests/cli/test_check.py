@@ -49,12 +49,21 @@ def test_the_examples():
     assert not Path("dejatext-report.html").exists()
 
 
-def test_the_demo_shows_a_paraphrase_and_a_translation():
+def test_the_demo_shows_a_paraphrase_and_a_translation(page):
     outcome = CliRunner().invoke(app, "check essays --against sources")
     assert "gus-paraphrased.txt" in outcome.stdout and "hanna-translated.txt" in outcome.stdout
-    report = Path("dejatext-report.html").read_text("utf-8")
-    assert ">paraphrased<" in report and ">translated<" in report
-    assert report.count('class="pair"') == 8
+    page.goto(Path("dejatext-report.html").resolve().as_uri())
+    sentences = 0
+    for name, kind in (
+        ("gus-paraphrased.txt", "Paraphrased"),
+        ("hanna-translated.txt", "Translated"),
+    ):
+        page.get_by_role("link", name=name).click()
+        page.locator("a.match").first.click()
+        assert kind in page.inner_text(".tags")
+        sentences += page.locator(".sentences tr").count()
+        page.get_by_role("link", name="Overview").click()
+    assert sentences == 8
 
 
 def test_sources_only():
@@ -66,7 +75,7 @@ def test_by_default_it_writes_a_report_and_a_summary():
     done = check("essays --against sources")
     assert done.exit_code == 0
     assert "essays/ben-copied.txt" in done.stdout
-    assert "<mark>The masons could land" in Path("dejatext-report.html").read_text("utf-8")
+    assert "The masons could land" in Path("dejatext-report.html").read_text("utf-8")
 
 
 def test_an_empty_result_explains_itself():
@@ -92,7 +101,7 @@ def test_an_undecodable_file_name_reaches_every_output():
     done = check("essays -o out.html --json out.json --pan pan")
     name = r"caf\xe9.txt"
     assert name in done.stdout
-    assert name in Path("out.html").read_text("utf-8")
+    assert json.dumps(name)[1:-1] in Path("out.html").read_text("utf-8")
     assert name in Path("pan/eli-shared.xml").read_text("utf-8")
     assert f"essays/{name}" in [
         d["name"] for d in json.loads(Path("out.json").read_bytes())["documents"]
@@ -103,6 +112,7 @@ def test_earlier_outputs_are_not_taken_for_essays():
     before = documents("essays")
     for _ in range(2):
         assert check("essays -o essays/r.html --json essays/r.json --pan essays").exit_code == 0
+        assert check("essays --anonymise --csv essays/r.csv --key essays/k.csv").exit_code == 0
     assert documents("essays") == before
 
 
@@ -124,6 +134,11 @@ def test_fail_above(limit, status):
         ("--pan notes.xml", "is not a folder"),
         ("-o same --json ./same", "Two outputs"),
         ("-o - --json -", "Only one"),
+        ("--csv essays/ada-honest.txt", "is an input"),
+        ("--key key.csv", "Add --anonymise"),
+        ("--only ada --json all.json", "--only makes an HTML report"),
+        ("--review notes.xml", "is not a saved review"),
+        ("--review missing.json", "Cannot read missing.json"),
         ("--against missing -o new/report.html", '"missing"'),
     ],
 )

@@ -9,7 +9,6 @@ from pdfs import WHITE, block, patch, pdf, scan, text, wrap
 from prose import Writer
 
 from dejatext import Document, check
-from dejatext.report import to_html
 
 P, Q, R = (Writer(seed).paragraph(40) for seed in (1, 2, 3))
 LONG = Writer(4).paragraph(200)
@@ -89,7 +88,6 @@ def test_offsets_do_not_drift_after_astral_characters():
     result = check(Document(f"𝒜𝒜 {P}"), Document(P), words_only=True)
     (match,) = result.documents[0].matches
     assert (match.span.start, match.text) == (3, P)
-    assert f'𝒜𝒜 <a href="#d1-1" data-number="1">{P}</a>' in to_html(result)
 
 
 def test_hyphens_and_ligatures_in_a_pdf():

@@ -1,7 +1,12 @@
-import pytest
+from functools import cache
+from itertools import count
 
-from dejatext import CheckedDocument, Kind, Match, Result, Source, Span, Status
+import pytest
+from prose import Writer
+
+from dejatext import CheckedDocument, Document, Kind, Match, Result, Source, Span, Status, check
 from dejatext.detect.result import OtherSource, Settings
+from dejatext.report import to_html
 
 
 @pytest.fixture
@@ -44,3 +49,57 @@ def result():
         settings=Settings(min_words=12),
         not_checked=("Translations were not looked for.",),
     )
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Open a result's report from a file, at an address within it."""
+    numbers = count()
+
+    def show(result, address="", **options):
+        path = tmp_path / f"report-{next(numbers)}.html"
+        path.write_text(to_html(result, **options), "utf-8")
+        page.goto(f"{path.as_uri()}#/{address}")
+        return page
+
+    return show
+
+
+@pytest.fixture(scope="session")
+def course():
+    """Gives the result of a class with every sort of sharing. `late` essays join it."""
+    writer = Writer(6)
+    prompt, common, book, quote, secret, twice = (
+        writer.paragraph(n) for n in (40, 52, 91, 39, 65, 39)
+    )
+    words = writer.words(80)
+    edited = writer.join(writer.edit(words, 0.1))
+    references = "References\n\n" + "\n".join(
+        f"{name}, A. B. ({1990 + n}). {writer.paragraph(7)} Journal of Tides, {n}(2), 11-{20 + n}."
+        for n, name in enumerate(["Abara", "Baptiste", "Castell", "Dunmore"])
+    )
+    essays = {
+        "ada/essay": writer.around(
+            prompt, common, book, f"“{quote}” (Abara, 2014, p. 3)", references
+        ),
+        "ben/draft": writer.around(secret, twice),
+        "ben/essay": writer.around(prompt, common, secret, edited),
+        "cy/essay": writer.around(common, secret, references),
+        "di/essay": writer.around(common, writer.join(words), f"“{twice}”"),
+        "ed/essay": writer.around(prompt),
+    }
+    sources = [
+        Document(writer.around(book, quote), "book"),
+        Document(writer.around(book), "reprint"),
+    ]
+
+    @cache
+    def run(late=False, **options):
+        texts = essays | ({"abe/essay": Writer(7).around(common)} if late else {})
+        documents = [
+            Document(text, name, submission=name.split("/")[0]) for name, text in texts.items()
+        ]
+        template = Document(prompt, "task")
+        return check(documents, sources, template=template, words_only=True, workers=1, **options)
+
+    return run

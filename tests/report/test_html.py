@@ -1,58 +1,125 @@
-import re
+"""What the views show, in a real browser."""
+
 from dataclasses import replace
-from html import unescape
 
 import pytest
+from playwright.sync_api import expect
+from prose import Writer
 
-from dejatext.report import to_html, write_html
+from dejatext import DejatextError, Document, Page, check
+from dejatext.report import to_html
 
-
-@pytest.fixture
-def page(result, tmp_path):
-    write_html(result, tmp_path / "report.html")
-    return (tmp_path / "report.html").read_text("utf-8")
-
-
-def sides(page):
-    return re.findall(r'<div class="text" dir="auto">(.*?)</div>', page, re.DOTALL)
+P, Q = Writer(1).paragraph(39), Writer(2).paragraph(39)
 
 
-def visible(markup):
-    return unescape(re.sub("<.*?>", "", markup))
+def compare(essay, source):
+    return check(essay, source, words_only=True, workers=1)
 
 
-def test_shared_words_are_marked_on_both_sides(page):
-    here, there = (visible(re.sub("</?mark>", "|", side)) for side in sides(page)[:2])
-    assert here == "|<b>tide & salt</b>|\ufffd then |the reef|"
-    assert there == "|the reef|, and |<b>tide & salt</b>|"
+def test_shared_words_and_edits_are_marked_on_both_sides(show, result):
+    page = show(result, "match/2/0")
+    here, there = page.locator(".passage").all()
+    assert here.locator("mark").all_text_contents() == ["<b>tide & salt</b>", "the reef"]
+    assert there.locator("mark").all_text_contents() == ["the reef", "<b>tide & salt</b>"]
+    assert page.locator(".edit").all_text_contents()[:2] == ["then", "and"]
+    expect(page.locator("main")).to_contain_text("and 11 other sources")
 
 
-def test_source_words_that_match_twice_are_shown_once(result):
+def test_source_words_that_match_twice_are_shown_once(show, result):
     document = result.documents[2]
     [match] = document.matches
     twice = tuple((here, match.source_span) for here, _ in match.shared)
     document = replace(document, matches=(replace(match, shared=twice),))
-    page = to_html(replace(result, documents=(document,)))
-    assert visible(sides(page)[1]) == match.source_text
+    page = show(replace(result, documents=(document,)), "match/0/0")
+    assert page.locator(".passage").last.text_content() == match.source_text
 
 
-def test_markup_stays_text_and_nothing_is_fetched(page):
-    assert not re.search(r"<script|<i>book|<b>tide|\x1b|\x00", page)
-    assert not re.search(r'src=|url\(|@import|href="[^#]', page)
+def test_highlights_are_exact_after_astral_characters(show):
+    essay = Document(f"𝒜𝒜 👩‍👩‍👧 {P} 😀 {Writer(3).paragraph(900)}\n\n𝔅 {Q} 𝒞")
+    result = compare(essay, Document(f"😀😀😀 {Q}\n\n{Writer(4).paragraph(200)} 🌊 {P}", "source"))
+    page = show(result, "document/0")
+    assert page.locator("a.match").all_text_contents() == [P, Q]
+    assert page.text_content("article") == essay.text
+    page.locator("a.match").first.click()
+    expect(page.locator(".passage mark")).to_have_text([P, P])
 
 
-def test_every_link_leads_somewhere(page):
-    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall('id="(.*?)"', page))
+def test_markup_stays_text_and_nothing_is_fetched(show, page):
+    markup = "</script><!--<script><img src=x onerror=alert(1)>$data"
+    result = compare(Document(f"{markup} {P}", markup), Document(f"{P} {markup}", f"<b>{markup}"))
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    for address in "", "document/0", "match/0/0", "submission/0":
+        show(result, address)
+        expect(page.locator("main")).to_contain_text(markup.partition("/")[2])
+        assert page.locator("img, main script").count() == 0
+    assert len(requests) == 4
 
 
-def test_unread_never_looks_clean(page):
-    rows = [visible(row) for row in re.findall("<tr>.*?</tr>", page, re.DOTALL)]
-    ranked, explained = (row for row in rows if "scan.pdf" in row)
+def test_unread_never_looks_clean(show, result):
+    page = show(result)
+    ranked, explained = page.locator("tr", has_text="scan.pdf").all_text_contents()
     assert ranked == "scan.pdfNot read, so not checked"
     assert "is a PDF" in explained
-    assert "blank.txt is empty." in page
-    assert "Translations were not looked for." in page
+    for said in "It is empty.", "Translations were not looked for.", "honest.txt: cp1252":
+        expect(page.locator("main")).to_contain_text(said)
+    page.get_by_role("link", name="scan.pdf").click()
+    expect(page.locator("main")).to_contain_text("Not read, so not checked")
+    assert "0%" not in page.inner_text("main")
 
 
-def test_further_sources_are_counted(page):
-    assert "and 11 other sources" in page
+def test_the_overview_searches_sorts_and_leads_to_a_pair(show, course):
+    page = show(course())
+    names = page.locator("table").first.locator("tbody a")
+    page.get_by_role("button", name="Submission").click()
+    expect(names).to_have_text(["ada", "ben", "cy", "di", "ed"])
+    expect(page.get_by_role("link", name="In 4 submissions")).to_have_count(1)
+    expect(page.locator(".circle circle")).to_have_count(4)
+    page.get_by_label("Search").fill("BOOK")
+    expect(names).to_have_text(["ada"])
+    page.get_by_role("link", name="ada and cy", exact=True).click()
+    expect(page.locator(".exhibit")).to_have_count(1)
+
+
+def test_pages_have_their_printed_numbers_and_lines_flow(show):
+    own = Writer(5).paragraph(39)
+    lines = " ".join(word + "\n" * (n % 11 == 10) for n, word in enumerate(P.split()))
+    text = f"{own}\n\n" + lines.replace("\n ", "\n") + f"\n\n{own}"
+    pages = ((0, Page(1, "i")), (len(own), Page(2, "ii")), (len(own) + 1, Page(3, "1")))
+    page = show(compare(Document(text, pages=pages), Document(P, "source")), "document/0")
+    assert page.text_content("a.match") == P
+    expect(page.locator(".barcode > div > *")).to_have_count(3)
+    share = len(P) / (len(text) - len(own) - 1)
+    expect(page.locator(".barcode a")).to_have_accessible_name(
+        f"p. 1 (sheet 3): {share:.0%} reused"
+    )
+    page.click("a.match")
+    expect(page.locator(".place").first).to_have_text("p. 1 (sheet 3)")
+
+
+def test_keys_lead_through_the_matches_and_sides_scroll_together(show):
+    long = Writer(8).paragraph(1500)
+    result = compare(Document(Writer(9).around(P, long)), Document(f"{long}\n\n{P}", "source"))
+    page = show(result, "document/0")
+    for key, title in ("n", "Match 1 of 2"), ("ArrowRight", "Match 2 of 2"):
+        page.keyboard.press(key)
+        expect(page.locator("h1")).to_have_text(title)
+    here, there = page.locator(".scrolling .text").all()
+    here.evaluate("pane => pane.scrollTo(0, pane.scrollHeight)")
+    end = there.evaluate("pane => pane.scrollHeight - pane.clientHeight")
+    assert end > 0
+    expect(there).to_have_js_property("scrollTop", end)
+    page.keyboard.press("Escape")
+    expect(page.locator("#match-1")).to_be_focused()
+
+
+def test_a_narrow_screen_needs_no_scrolling_sideways(show, course, page):
+    page.set_viewport_size({"width": 340, "height": 700})
+    for address in "", "document/0", "match/0/1", "submission/1":
+        assert show(course(), address).evaluate("document.documentElement.scrollWidth") == 340
+
+
+@pytest.mark.parametrize("address", ["https://example.org/r", "//example.org/r", "/\\example.org"])
+def test_a_review_is_never_sent_elsewhere(result, address):
+    with pytest.raises(DejatextError, match="relative address"):
+        to_html(result, review_url=address)

@@ -1,8 +1,9 @@
 """`dejatext check`: find reused passages, and write the evidence."""
 
 import sys
+from json import loads
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,8 +32,11 @@ from dejatext.cli.options import (
 from dejatext.cli.outputs import vet_clusters, vet_outputs
 from dejatext.detect.result import DEFAULT_MIN_WORDS, Result
 from dejatext.errors import InputError
-from dejatext.report import to_html, to_json, to_summary
+from dejatext.report import to_csv, to_html, to_json, to_summary
+from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.overview import count
+from dejatext.report.payload import find_submission
+from dejatext.report.review import read_review
 
 DEFAULT_REPORT = Path("dejatext-report.html")
 
@@ -94,6 +98,27 @@ def check(
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write the HTML report.")
     ] = None,
     json: JsonFile = None,
+    csv: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a table with a row for each document."),
+    ] = None,
+    only: Annotated[
+        str | None,
+        typer.Option(metavar="SUBMISSION", help="Write the report of this submission alone."),
+    ] = None,
+    review: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Open the report with these saved exclusions and notes."),
+    ] = None,
+    anonymise: Annotated[
+        bool, typer.Option("--anonymise", help="Replace and mask names in every output.")
+    ] = False,
+    key: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="With --anonymise, write whom each pseudonym stands for."
+        ),
+    ] = None,
     pan: PanFolder = None,
     clusters: Annotated[
         Path | None,
@@ -122,6 +147,7 @@ def check(
     Examples:
       dejatext check essays/
       dejatext check export.zip --template task.pdf
+      dejatext check export.zip --anonymise --key key.csv -o class.html --csv class.csv
       dejatext check thesis.pdf --against library/ -o thesis.html
       dejatext check answers.jsonl --against library/ --sources-only --json -
       dejatext check newspapers.jsonl --clusters reprints.csv
@@ -135,10 +161,17 @@ def check(
     if clusters:
         vet_clusters(clusters)
     against, template = against or [], template or []
-    if not (output or json or pan or clusters):
+    if key and not anonymise:
+        raise InputError("--key lists pseudonyms. Add --anonymise.")
+    if only is not None and (json or csv or pan or clusters):
+        raise InputError("--only makes an HTML report. Write other outputs in a run without it.")
+    if not (output or json or csv or pan or clusters):
         output = DEFAULT_REPORT
-    files = [file for file in (output, json, clusters) if file]
-    vet_outputs(files, pan, [*paths, *against, *template])
+    if review and not output:
+        raise InputError("--review applies to the HTML report. Add -o FILE.")
+    files = [file for file in (output, json, csv, key, clusters) if file]
+    vet_outputs(files, pan, [*paths, *against, *template, *filter(None, [review])])
+    saved = _read_review(review) if review else None
 
     with show_progress() as progress:
         result = dejatext.check(
@@ -161,12 +194,23 @@ def check(
             progress=progress,
         )
 
+    if only is not None:
+        only = find_submission(result, only)
+    named, pseudonyms = result, Pseudonyms(result) if anonymise else None
+    result = pseudonyms.result if pseudonyms else result
     summary = f"\n{to_summary(result)}\n"
     if any(map(is_stdout, files)):
         sys.stderr.write(summary)
     else:
         write_stdout(summary.encode(sys.stdout.encoding, "backslashreplace"))
-    _write_outputs(result, output, json, pan)
+    if output:
+        page = to_html(named, anonymise=pseudonyms or False, submission=only, review=saved)
+        write_output(page.encode(), output)
+        _announce("the report", output)
+    if key and pseudonyms:
+        write_output(pseudonyms.key(), key)
+        _announce("the key to the pseudonyms", key)
+    _write_data(result, json, csv, pan)
     if clusters:
         _write_clusters(result, clusters, date_field or "date", workers)
     if fail_above is not None:
@@ -177,10 +221,19 @@ def _level_or_column(group_by: str | None) -> int | str | None:
     return int(group_by) if group_by and group_by.removeprefix("-").isdecimal() else group_by
 
 
-def _write_outputs(result: Result, html: Path | None, json: Path | None, pan: Path | None) -> None:
-    if html:
-        write_output(to_html(result).encode(), html)
-        _announce("the report", html)
+def _read_review(path: Path) -> dict[str, Any]:
+    try:
+        return read_review(loads(path.read_bytes()), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError:
+        return read_review(None, str(path))
+
+
+def _write_data(result: Result, json: Path | None, csv: Path | None, pan: Path | None) -> None:
+    if csv:
+        write_output(to_csv(result).encode(), csv)
+        _announce("the table", csv)
     if json:
         write_json(to_json(result), json)
         _announce("the JSON", json)

@@ -69,5 +69,6 @@ class Checker:
             hidden=document.hidden,
             submission=document.submission,
             listed_words=listed,
+            pages=document.pages,
         )
         return checked, uncovered

@@ -1,18 +1,22 @@
 """From claims on words to the matches that users see."""
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import takewhile
 
 from dejatext.detect.claims import Claim
-from dejatext.detect.result import Kind, Match, OtherSource
+from dejatext.detect.passage import Origin
+from dejatext.detect.result import Excerpt, Kind, Match, OtherSource
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Document, Page, Span
 from dejatext.text.tokens import Words, count_words
 
 _MAX_ALSO = 10
 _MAX_MARKS = 4  # punctuation marks taken in at each end
+_CONTEXT = 240  # characters on each side of an excerpt
+_PART_OF_WORD = re.compile(r"\S{0,60}\s")
 
 
 def make_matches(document: Document, words: Words, claims: Iterable[Claim]) -> list[Match]:
@@ -46,6 +50,7 @@ def make_matches(document: Document, words: Words, claims: Iterable[Claim]) -> l
             passage=number,
             pages=_pages(document, span),
             source_pages=_pages(origin.about, source_span),
+            excerpt=_excerpt(origin, source_span),
         )
         matches.append(match)
     return matches
@@ -57,12 +62,27 @@ def _others(claim: Claim, words: Words) -> list[OtherSource]:
     others: dict[str, OtherSource] = {}
     for origin, rival in claim.rivals:
         overlap = min(own.end, rival.end) - max(own.start, rival.start)
-        if origin.name not in others and 2 * overlap >= min(len(own.links), len(rival.links)):
+        is_new = origin.name not in others and origin.name != claim.origin.name
+        if is_new and 2 * overlap >= min(len(own.links), len(rival.links)):
             span, source_span = rival.span(words), rival.source_span
             pages = _pages(origin.about, source_span)
-            others[origin.name] = OtherSource(span, origin.name, source_span, rival.kind, pages)
-    others.pop(claim.origin.name, None)
+            excerpt = _excerpt(origin, source_span) if len(others) < _MAX_ALSO else None
+            others[origin.name] = OtherSource(
+                span, origin.name, source_span, rival.kind, pages, excerpt
+            )
     return list(others.values())
+
+
+def _excerpt(origin: Origin, span: Span) -> Excerpt | None:
+    """It begins and ends with a whole word."""
+    if origin.peer:
+        return None
+    wide = span.widened(_CONTEXT)
+    text = origin.text[wide.start : wide.end]
+    head = wide.start > 0 and _PART_OF_WORD.match(text, 0, span.start - wide.start)
+    tail = len(text) == len(wide) and _PART_OF_WORD.match(text[-_CONTEXT:][::-1])
+    first, last = head.end() if head else 0, len(text) - (tail.end() if tail else 0)
+    return Excerpt(wide.start + first, text[first:last])
 
 
 def _pages(document: Document, span: Span) -> tuple[Page, ...]:

@@ -69,6 +69,14 @@ class SentencePair:
 
 
 @dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A passage of a source with a few lines around it, and the offset at which they begin."""
+
+    start: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class OtherSource:
     """A further source that holds some or all of a match."""
 
@@ -77,6 +85,8 @@ class OtherSource:
     source_span: Span
     kind: Kind
     source_pages: tuple[Page, ...] = ()
+    excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
+    """None if the source is a checked document, whose whole text is in the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +123,8 @@ class Match:
     """How many of the checked submissions hold it, this one included."""
     ignored: bool = False
     """Whether it is set aside on request, because so many submissions hold it."""
+    excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
+    """None if the source is a checked document, whose whole text is in the result."""
 
     @property
     def is_set_aside(self) -> bool:
@@ -154,6 +166,8 @@ class CheckedDocument(Source):
     """Whose work it is; empty if it stands alone."""
     listed_words: int = 0
     """The words of its bibliography that lie in no match. Not looked for without matches."""
+    pages: tuple[tuple[int, Page], ...] = ()
+    """As in `Document`: each offset from which the text is on a certain page."""
 
     @property
     def reused_words(self) -> int:

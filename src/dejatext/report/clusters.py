@@ -1,8 +1,5 @@
 """Passage clusters as JSON Lines and as CSV. docs/clusters.md describes the fields."""
 
-import csv
-import io
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
@@ -10,13 +7,12 @@ from dejatext.detect.clusters import Cluster, Witness
 from dejatext.detect.result import LOWEST_MIN_WORDS, Result
 from dejatext.report.json import encode_json
 from dejatext.report.overview import count
+from dejatext.report.spreadsheet import encode_csv
 from dejatext.text.metadata import values_of
 
 FORMAT_VERSION = 1
 
 _COLUMNS = "cluster group size unlisted document date start end pages heading text"
-_LONGEST_CELL = 32_000  # UTF-16 units; a spreadsheet spills a longer cell into further rows
-_CUT = " [cut: the JSON Lines have it all]"
 
 
 def to_jsonl(clusters: Sequence[Cluster]) -> bytes:
@@ -38,12 +34,9 @@ def to_jsonl(clusters: Sequence[Cluster]) -> bytes:
 
 
 def to_csv(clusters: Sequence[Cluster]) -> bytes:
-    """One row for each witness, in UTF-8 with the mark by which spreadsheets know it."""
+    """One row for each witness."""
     fields = sorted({key for each in clusters for w in each.witnesses for key in w.metadata})
-    table = io.StringIO()
-    # With every text quoted, a spreadsheet that splits at semicolons opens no cell inside one.
-    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*_COLUMNS.split(), *(f"metadata.{field}" for field in fields)])
+    rows: list[Sequence[object]] = [[*_COLUMNS.split(), *(f"metadata.{f}" for f in fields)]]
     for number, cluster in enumerate(clusters, start=1):
         for each in cluster.witnesses:
             row = [
@@ -52,8 +45,8 @@ def to_csv(clusters: Sequence[Cluster]) -> bytes:
                 *(", ".join(map(str, each.pages)), each.heading, each.text),
                 *map(each.metadata.get, fields),
             ]
-            writer.writerow(map(_cell, row))
-    return table.getvalue().encode("utf-8-sig", "backslashreplace")
+            rows.append(row)
+    return encode_csv(rows, " [cut: the JSON Lines have it all]")
 
 
 def explain(clusters: Sequence[Cluster], result: Result, field: str) -> Iterator[str]:
@@ -88,14 +81,3 @@ def _witness(witness: Witness) -> dict[str, object]:
         "text": witness.text,
         "metadata": dict(witness.metadata),
     }
-
-
-def _cell(value: object) -> object:
-    """A value that no spreadsheet takes for a formula."""
-    if value is None or isinstance(value, int | float):
-        return value
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    units = text.encode("utf-16-le", "surrogatepass")
-    if len(units) > 2 * _LONGEST_CELL:
-        text = units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore") + _CUT
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

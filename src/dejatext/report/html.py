@@ -1,60 +1,71 @@
-"""A result as one HTML page that needs no script and no network."""
+"""A result as one HTML page that needs no network: the viewer, with its data inlined."""
 
+import base64
+import hashlib
 import os
 import re
-from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
+from string import Template
 
-from dejatext.detect.result import CheckedDocument, Kind, Match, Result
-from dejatext.readers.names import one_line
-from dejatext.report.overview import build_overview, count, name_pages, percent
+from dejatext.detect.result import Result
+from dejatext.errors import InputError
+from dejatext.report.anonymous import Pseudonyms
+from dejatext.report.json import encode_json
+from dejatext.report.payload import build_payload, find_submission
+from dejatext.report.review import narrow_review, read_review
 from dejatext.store.atomic import write_whole
-from dejatext.text.document import Span
 
-# Whole books would make the page slow to open. Their matching passages are still shown.
-_LONGEST_WHOLE_TEXT = 200_000
-_MOST_PAIRS = 50
-_UNFIT_FOR_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-
-Pieces = list[tuple[str, int]]
-"""A text cut at its marks. Each piece has the number of its mark, from 1, or else 0."""
+# They share one scope, in this order.
+_SCRIPTS = "dom text model review totals saving controls charts overview match document sheet main"
+_STYLES = "base views print"
+_RELATIVE = re.compile(r"(?!//)[^:\\\s]+")
 
 
 def to_html(
     result: Result,
     *,
-    anonymise: bool = False,
+    anonymise: bool | Pseudonyms = False,
     submission: str | None = None,
     review: object = None,
     review_url: str | None = None,
 ) -> str:
-    """The report as a string."""
-    import jinja2
+    """The report as a string.
 
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("dejatext.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    `anonymise` replaces and masks names; it may be this result's `Pseudonyms`, if they are at hand.
+    `submission` names the only one to show. `review` is a saved review, as parsed JSON, to open
+    with. With `review_url`, a relative address, the page GETs its review from there, and PUTs it
+    back on each change.
+    """
+    if review_url is not None and not _RELATIVE.fullmatch(review_url):
+        raise InputError(f"review_url must be a relative address, not {review_url!r}.")
+    saved = read_review(review) if review else None
+    if submission is not None:
+        submission = find_submission(result, submission)
+    if anonymise:
+        pseudonyms = Pseudonyms(result) if anonymise is True else anonymise
+        result, saved = pseudonyms.result, saved and pseudonyms.review(saved)
+        submission = submission and pseudonyms.submissions[submission]
+    data = build_payload(result, submission)
+    if saved and (anonymise or submission):
+        present = {file["name"]: file for file in data["files"] if file}
+        saved = narrow_review(saved, {n for n in present if "matches" in present[n]}, present)
+    data |= {"review": saved, "review_url": review_url, "anonymous": bool(anonymise)}
+
+    script = f'"use strict";\n{{\n{_read(_SCRIPTS, "js")}}}\n'
+    style = _read(_STYLES, "css")
+    policy = (
+        f"default-src 'none'; base-uri 'none'; form-action 'none'; "
+        f"script-src {_digest(script)}; style-src {_digest(style)}"
     )
-    environment.filters.update(
-        count=count,
-        percent=percent,
-        one_line=one_line,
-        pages=name_pages,
-        thousands="{:,}".format,
-        both_sides=_both_sides,
-        sentence_pairs=_sentence_pairs,
-        whole_text=_whole_text,
+    return Template(_read("page", "html")).substitute(
+        policy=policy + "; connect-src 'self'" * bool(review_url),
+        style=style,
+        script=script,
+        # Without "<", no text can end the element that holds it.
+        data=encode_json(data).decode().replace("<", "\\u003c"),
     )
-    page = environment.get_template("report.html").render(
-        result=result,
-        overview=build_overview(result),
-        longest_whole_text=_LONGEST_WHOLE_TEXT,
-        most_pairs=_MOST_PAIRS,
-    )
-    return _UNFIT_FOR_HTML.sub("\ufffd", page)
 
 
 def write_html(result: Result, path: str | os.PathLike[str]) -> None:
@@ -63,37 +74,11 @@ def write_html(result: Result, path: str | os.PathLike[str]) -> None:
         file.write(to_html(result).encode())
 
 
-def _both_sides(match: Match) -> tuple[Pieces, Pieces]:
-    return (
-        _cut(match.text, match.span.start, (here for here, _ in match.shared)),
-        _cut(match.source_text, match.source_span.start, (there for _, there in match.shared)),
-    )
+@cache
+def _read(names: str, extension: str) -> str:
+    viewer = files("dejatext.report") / "viewer"
+    return "\n".join((viewer / f"{name}.{extension}").read_text("utf-8") for name in names.split())
 
 
-def _sentence_pairs(match: Match) -> list[tuple[str, str]]:
-    """Where few words are shared, the sentences that say the same are the evidence."""
-    here, there = match.span.start, match.source_span.start
-    return [
-        (
-            match.text[pair.span.start - here : pair.span.end - here],
-            match.source_text[pair.source_span.start - there : pair.source_span.end - there],
-        )
-        for pair in match.sentences
-        if match.kind not in (Kind.VERBATIM, Kind.EDITED)
-    ]
-
-
-def _whole_text(document: CheckedDocument) -> Pieces:
-    return _cut(document.text, 0, (match.span for match in document.matches))
-
-
-def _cut(text: str, offset: int, marks: Iterable[Span]) -> Pieces:
-    """`text` begins at `offset` of its document. In a source, marks may overlap or be unsorted."""
-    pieces = []
-    done = 0
-    for number, mark in enumerate(sorted(marks), start=1):
-        start, end = max(done, mark.start - offset), max(done, mark.end - offset)
-        pieces += [(text[done:start], 0), (text[start:end], number)]
-        done = end
-    pieces.append((text[done:], 0))
-    return [piece for piece in pieces if piece[0]]
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,4 +1,4 @@
-"""The rankings and sentences that the summary and the report share, so that they agree."""
+"""The rankings and sentences that the outputs share, so that they agree."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from dejatext.detect.result import CheckedDocument, Pair, Result, Source
 from dejatext.text.document import Flag, Page
 
-_FLAGS = {
+FLAGS = {
     Flag.HIDDEN_TEXT: "has text or characters that a reader would not see",
     Flag.LOOK_ALIKE_LETTERS: "has words with look-alike letters from another alphabet",
 }
@@ -46,7 +46,7 @@ class Overview:
 
 def build_overview(result: Result) -> Overview:
     read = [document for document in result.documents if document.status.has_text]
-    findings = [_total(document) for document in read if document.matches]
+    findings = [total(document) for document in read if document.matches]
     findings.sort(key=lambda finding: (-finding.share, -finding.document.reused_words))
     everything: list[tuple[str, Source]] = [("document", each) for each in result.documents]
     everything += [("source", each) for each in result.sources]
@@ -56,9 +56,9 @@ def build_overview(result: Result) -> Overview:
         unmatched=[document for document in read if not document.matches],
         unread=[(role, each) for role, each in everything if each.status != "read"],
         encoded=[each for _, each in everything if each.encoding not in ("", "utf-8")],
-        flagged=[(each, flag, _FLAGS[flag]) for each in result.documents for flag in each.flags],
+        flagged=[(each, flag, FLAGS[flag]) for each in result.documents for flag in each.flags],
         pairs=result.pairs,
-        compared=_describe_comparison(result, read),
+        compared=describe_comparison(result),
         outcome=_describe_outcome(findings, len(read), result.settings.min_words),
     )
 
@@ -82,7 +82,7 @@ def name_pages(pages: Sequence[Page]) -> str:
     return f"pp. {labels}" + f" (sheets {sheets})" * (labels != sheets)
 
 
-def _total(document: CheckedDocument) -> Finding:
+def total(document: CheckedDocument) -> Finding:
     words: Counter[str] = Counter()
     counted = [match for match in document.matches if match.is_counted]
     for match in counted:
@@ -91,7 +91,9 @@ def _total(document: CheckedDocument) -> Finding:
     return Finding(document, document.reused_share or 0.0, words.most_common(), longest)
 
 
-def _describe_comparison(result: Result, documents: Sequence[CheckedDocument]) -> str:
+def describe_comparison(result: Result) -> str:
+    documents = [document for document in result.documents if document.status.has_text]
+
     def size(texts: Sequence[Source], noun: str) -> str:
         return f"{count(len(texts), noun)} ({count(sum(each.words for each in texts), 'word')})"
 

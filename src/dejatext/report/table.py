@@ -1,8 +1,34 @@
-"""A result as a table for a spreadsheet."""
+"""A result as a table for a spreadsheet. docs/report.md describes the columns."""
 
-from dejatext.detect.result import Result
+from dejatext.detect.result import CheckedDocument, Result
+from dejatext.report.anonymous import Pseudonyms
+from dejatext.report.overview import total
+from dejatext.report.spreadsheet import encode_csv
+
+# A later check knows the file by its first four columns, and does not read it as essays.
+_COLUMNS = (
+    "document submission status reused_share reused_words own_words words passages "
+    "longest_passage sources main_source main_source_words flags reason"
+)
 
 
 def to_csv(result: Result, *, anonymise: bool = False) -> str:
-    """One row for each document."""
-    return "\ufeffdocument\r\n"
+    """One row for each document, the largest share first. Save it as UTF-8, line ends unchanged."""
+    if anonymise:
+        result = Pseudonyms(result).result
+    ranked = sorted(result.documents, key=lambda d: (not d.status.has_text, -(d.reused_share or 0)))
+    return encode_csv([_COLUMNS.split(), *map(_row, ranked)]).decode()
+
+
+def _row(document: CheckedDocument) -> list[object]:
+    finding = total(document)
+    figures = [
+        *(round(finding.share, 4), document.reused_words, document.own_words, document.words),
+        *(sum(match.is_counted for match in document.matches), finding.longest),
+        *(len(finding.sources), *(finding.sources[0] if finding.sources else (None, None))),
+    ]
+    return [
+        *(document.name, document.submission, document.status),
+        *(figure if document.status.has_text else None for figure in figures),
+        *(" ".join(document.flags), document.reason),
+    ]

@@ -1,0 +1,175 @@
+"""The same result without names. Outputs are made from it, so none of them can leak one."""
+
+import base64
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+from dejatext.detect.result import CheckedDocument, Excerpt, Match, OtherSource, Result, Source
+from dejatext.readers.names import one_line
+from dejatext.report.masking import Masker
+from dejatext.report.spreadsheet import encode_csv
+from dejatext.text.document import Page, Status
+
+_Held = TypeVar("_Held", Match, OtherSource)
+_Source = TypeVar("_Source", bound=Source)
+
+_PERSONAL_FIELD = re.compile("name|author|student|writer|user|mail", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{1,6}(?=/|$)")
+# A reader's own reason may quote paths and contents.
+_PROBLEMS = {
+    Status.PARTLY_READ: "could be read only in part",
+    Status.EMPTY: "has no text",
+    Status.NO_TEXT_LAYER: "has no text layer",
+    Status.PASSWORD: "is locked with a password",
+    Status.UNREADABLE: "could not be read",
+    Status.TOO_LARGE: "is too large",
+}
+
+
+class Pseudonyms:
+    """`result` is the anonymous result, and `names` gives each file's pseudonym.
+
+    A pseudonym is a digest of a name and the unmasked text. So it stays the same when others join
+    the class, says nothing about the alphabet, and does not follow from a class list.
+    """
+
+    def __init__(self, result: Result) -> None:
+        self.names: dict[str, str] = {}
+        self.submissions: dict[str, str] = {}
+        self._taken: set[str] = set()
+        self._assign(result)
+        self._masker = _learn_names(result)
+        self._texts = {d.name: self._masker.mask(d.text, _stem(d.name)) for d in result.documents}
+        self._libraries = {each.name: f"Library {n}" for n, each in enumerate(result.libraries, 1)}
+        model = result.settings.model
+        if model and PurePath(model).is_absolute():
+            model = PurePath(model).name
+        self.result = Result(
+            documents=_by_name(map(self._document, result.documents)),
+            sources=_by_name(map(self._source, result.sources)),
+            settings=replace(result.settings, model=model),
+            not_checked=tuple(map(self.rewrite, result.not_checked)),
+            templates=_by_name(map(self._source, result.templates)),
+            libraries=tuple(replace(e, name=self._libraries[e.name]) for e in result.libraries),
+        )
+
+    def key(self) -> bytes:
+        """A CSV table from each pseudonym back to its name and submission."""
+        rows = [(new, old) for old, new in (self._libraries | self.names).items()]
+        rows += [(new, old) for old, new in self.submissions.items() if old not in self.names]
+        return encode_csv([("pseudonym", "stands_for"), *sorted(rows)])
+
+    def rewrite(self, sentence: str) -> str:
+        """With pseudonyms for whole names, and other names masked."""
+        known = self._libraries | self.submissions | self.names
+        present = sorted((name for name in known if name in sentence), key=len, reverse=True)
+        pattern = rf"(?<!\w)({'|'.join(map(re.escape, present)) or '(?!)'})(?!\w)"
+        pieces = enumerate(re.split(pattern, sentence))
+        return "".join(known[each] if n % 2 else self._masker.mask(each) for n, each in pieces)
+
+    def review(self, review: dict[str, Any]) -> dict[str, Any]:
+        """A review of the named result, for the anonymous one. Other names are left as they are."""
+        shown = {one_line(old): new for old, new in self.names.items()}
+
+        def entry(old: dict[str, Any]) -> dict[str, Any]:
+            new = {k: shown.get(old[k], old[k]) for k in ("document", "source") if k in old}
+            return old | new | ({"text": self.rewrite(old["text"])} if "text" in old else {})
+
+        return review | {k: list(map(entry, review[k])) for k in ("sources", "matches", "notes")}
+
+    def _assign(self, result: Result) -> None:
+        files = Counter(each.submission or each.name for each in result.documents)
+        numbered: Counter[str] = Counter()
+        for document in result.documents:
+            owner = document.submission or document.name
+            if owner not in self.submissions:
+                self.submissions[owner] = self._coin("Writer", owner + document.text)
+            numbered[owner] += 1
+            suffix = f", file {numbered[owner]}" * (files[owner] > 1)
+            self.names[document.name] = self.submissions[owner] + suffix
+        for noun, sources in ("Source", result.sources), ("Template", result.templates):
+            for source in (each for each in sources if each.name not in self.names):
+                self.names[source.name] = self._coin(noun, f"{source.name}{source.words}")
+
+    def _coin(self, noun: str, secret: str) -> str:
+        digest = hashlib.sha256(secret.encode("utf-8", "surrogatepass")).digest()
+        code = base64.b32encode(digest).decode()
+        name = next(n for end in range(4, 52) if (n := f"{noun} {code[:end]}") not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def _source(self, source: _Source) -> _Source:
+        name = self.names[source.name]
+        return replace(
+            source,
+            name=name,
+            reason=f"{name} {_PROBLEMS[source.status]}." if source.status in _PROBLEMS else "",
+            unread_pages=tuple(map(self._page, source.unread_pages)),
+            metadata={},
+            library=self._libraries.get(source.library, ""),
+        )
+
+    def _document(self, document: CheckedDocument) -> CheckedDocument:
+        text, stem = self._texts[document.name], _stem(document.name)
+        return replace(
+            self._source(document),
+            text=text,
+            matches=tuple(self._match(match, text) for match in document.matches),
+            hidden=tuple(replace(h, text=self._masker.mask(h.text, stem)) for h in document.hidden),
+            submission=document.submission and self.submissions[document.submission],
+            pages=tuple((offset, self._page(page)) for offset, page in document.pages),
+        )
+
+    def _match(self, match: Match, text: str) -> Match:
+        new, span = self._held(match), match.source_span
+        if match.source in self._texts:
+            source_text = span.of(self._texts[match.source])
+        elif new.excerpt:
+            source_text = new.excerpt.text[span.start - new.excerpt.start :][: len(span)]
+        else:
+            source_text = self._masker.mask(match.source_text, _stem(match.source))
+        return replace(
+            new,
+            text=match.span.of(text),
+            source_text=source_text,
+            pages=tuple(map(self._page, match.pages)),
+            also=tuple(map(self._held, match.also)),
+        )
+
+    def _held(self, held: _Held) -> _Held:
+        if held.source not in self.names:
+            self.names[held.source] = self._coin("Source", held.source)
+        old = held.excerpt
+        return replace(
+            held,
+            source=self.names[held.source],
+            source_pages=tuple(map(self._page, held.source_pages)),
+            excerpt=old and Excerpt(old.start, self._masker.mask(old.text, _stem(held.source))),
+        )
+
+    def _page(self, page: Page) -> Page:
+        return page if page.label.isdigit() else Page(page.sheet, self._masker.mask(page.label))
+
+
+def _learn_names(result: Result) -> Masker:
+    files: list[Source] = [*result.documents, *result.sources]
+    people = [document.submission.rpartition("/")[2] for document in result.documents]
+    for file in files:
+        people += [str(v) for k, v in file.metadata.items() if v and _PERSONAL_FIELD.search(k)]
+    texts = [document.text for document in result.documents]
+    texts += {m.excerpt.text for d in result.documents for m in d.matches if m.excerpt}
+    return Masker(people, (_stem(file.name) for file in files), texts)
+
+
+def _stem(name: str) -> str:
+    """The file and its folder, which is where a path names a person."""
+    return _EXTENSION.sub("", "/".join(name.split("/")[-3:]))
+
+
+def _by_name(sources: Iterator[_Source]) -> tuple[_Source, ...]:
+    return tuple(sorted(sources, key=lambda source: source.name))

@@ -1,0 +1,177 @@
+"""The data that the viewer shows. Offsets count code points, as everywhere else.
+
+Each file holds `parts`, the pieces of its text that the report may show, so no text is embedded
+twice. Matches name a file by its place in `files`, where the documents come first.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
+from dejatext.errors import InputError
+from dejatext.readers.names import one_line
+from dejatext.report.overview import FLAGS, describe_comparison, name_pages
+from dejatext.text.document import Span, Status
+
+_MOST_WHOLE_TEXT = 20_000_000  # characters; beyond them the longest documents are shown in part
+_CONTEXT = 240
+_UNFIT = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+Part = tuple[int, str]
+
+
+def build_payload(result: Result, submission: str | None = None) -> dict[str, Any]:
+    """With a `submission`, other files are absent (None), or hold only what it matches.
+
+    viewer/saving.js cuts the same data for an export from the page.
+    """
+    own = [d for d in result.documents if submission in (None, d.submission or d.name)]
+    texts = {document.name: document.text for document in result.documents}
+    parts: defaultdict[str, list[Part]] = defaultdict(list)
+    for held in (each for d in own for match in d.matches for each in _holders(match)):
+        parts[held.source] += _source_parts(held, texts, exact=submission is not None)
+    room = _MOST_WHOLE_TEXT
+    for document in sorted(own, key=lambda document: len(document.text)):
+        if document.matches:
+            room -= len(document.text)
+            spans = (match.span.widened(_CONTEXT) for match in document.matches)
+            around = [(span.start, span.of(document.text)) for span in spans]
+            parts[document.name] += [(0, document.text)] if room >= 0 else around
+
+    files: dict[str, tuple[str, Source]] = {}
+    listed = result.documents, result.sources, result.templates
+    for role, sources in zip(("document", "source", "template"), listed, strict=True):
+        for source in sorted(sources, key=lambda source: source.name):
+            files.setdefault(source.name, (role, source))
+    for name in parts:
+        files.setdefault(name, ("source", Source(name, Status.READ, "", "", 0)))
+    ids = {name: number for number, name in enumerate(files)}
+    shown = {document.name for document in own}
+
+    def entry(role: str, source: Source) -> dict[str, Any] | None:
+        file = {
+            "name": one_line(source.name),
+            "role": role,
+            "submission": one_line(getattr(source, "submission", "")),
+            "library": one_line(source.library),
+            "parts": _join(parts.get(source.name, [])),
+        }
+        if isinstance(source, CheckedDocument) and source.name in shown:
+            return file | _reading(source) | _findings(source, ids)
+        if submission is None:
+            return file | _reading(source)
+        return file if source.name in parts else None
+
+    entries = [entry(*each) for each in files.values()]
+    not_checked = list(map(one_line, result.not_checked))
+    for absent in (one_line(name) for name in texts if not entries[ids[name]]):
+        not_checked = [_without(absent, sentence) for sentence in not_checked]
+    return {
+        "files": entries,
+        "only": submission and one_line(submission),
+        "settings": asdict(result.settings),
+        "compared": one_line(describe_comparison(result)),
+        "not_checked": not_checked,
+        "unread_sources": sum(not source.status.has_text for _, source in files.values()),
+    }
+
+
+def find_submission(result: Result, wanted: str) -> str:
+    """The submission with this name or this file, or else the only one that has it in a name."""
+    owners = {d.name: d.submission or d.name for d in result.documents}
+    owners |= {owner: owner for owner in owners.values()}
+    if wanted in owners:
+        return owners[wanted]
+    found = sorted({o for name, o in owners.items() if wanted.casefold() in name.casefold()})
+    if len(found) != 1:
+        problem = f"{len(found):,} submissions have" if found else "No submission has"
+        raise InputError(f'{problem} "{wanted}" in a name. Give one as the whole report lists it.')
+    return found[0]
+
+
+def _holders(match: Match) -> list[Match | OtherSource]:
+    return [match, *match.also]
+
+
+def _without(name: str, sentence: str) -> str:
+    """Such sentences name a document in a list, or before a comma."""
+    if name not in sentence:
+        return sentence
+    return re.sub(rf"(?<= ){re.escape(name)}(?=,|\.$| and )", "another document", sentence)
+
+
+def _source_parts(held: Match | OtherSource, texts: dict[str, str], exact: bool) -> Iterator[Part]:
+    span = held.source_span
+    if held.source in texts:
+        span = span if exact else span.widened(_CONTEXT)
+        yield span.start, span.of(texts[held.source])
+    elif held.excerpt and exact:
+        yield span.start, held.excerpt.text[span.start - held.excerpt.start :][: len(span)]
+    elif held.excerpt:
+        yield held.excerpt.start, held.excerpt.text
+    elif isinstance(held, Match):
+        yield span.start, held.source_text
+
+
+def _join(parts: Iterable[Part]) -> list[Part]:
+    """In order, with those that overlap or touch made one."""
+    joined: list[tuple[int, list[str]]] = []
+    reached = -1
+    for start, text in sorted(parts, key=lambda part: part[0]):
+        if start > reached:
+            joined.append((start, []))
+        joined[-1][1].append(text[max(0, reached - start) :])
+        reached = max(reached, start + len(text))
+    return [(start, _UNFIT.sub("\ufffd", "".join(pieces))) for start, pieces in joined]
+
+
+def _reading(source: Source) -> dict[str, Any]:
+    return {
+        "status": source.status.value,
+        "readable": source.status.has_text,
+        "reason": one_line(source.reason),
+        "encoding": source.encoding,
+        "words": source.words,
+        "unread_pages": [[page.sheet, page.label] for page in source.unread_pages],
+    }
+
+
+def _findings(document: CheckedDocument, ids: dict[str, int]) -> dict[str, Any]:
+    return {
+        "length": len(document.text),
+        "listed_words": document.listed_words,
+        "pages": [[offset, page.sheet, page.label] for offset, page in document.pages],
+        "flags": [[flag.value, FLAGS[flag]] for flag in document.flags],
+        "hidden": [[each.reason, _UNFIT.sub("\ufffd", each.text)] for each in document.hidden],
+        "matches": [_match(match, ids) for match in document.matches],
+    }
+
+
+def _match(match: Match, ids: dict[str, int]) -> dict[str, Any]:
+    def offsets(here: Span, there: Span) -> tuple[int, int, int, int]:
+        """From the start of the match on each side, which keeps the numbers short."""
+        a, b = match.span.start, match.source_span.start
+        return here.start - a, here.end - a, there.start - b, there.end - b
+
+    return {
+        "words": match.words,
+        "group": match.group.value,
+        "ignored": match.ignored,
+        "shared_by": match.shared_by,
+        "pages": name_pages(match.pages),
+        "unlisted": match.also_count - len(match.also),
+        "shared": [offsets(*pair) for pair in match.shared],
+        "sentences": [offsets(pair.span, pair.source_span) for pair in match.sentences],
+        # The best source comes first, and its span is that of the match.
+        "held": [
+            [
+                *(ids[each.source], each.span.start, each.span.end),
+                *(each.source_span.start, each.source_span.end),
+                *(each.kind.value, name_pages(each.source_pages)),
+            ]
+            for each in _holders(match)
+        ],
+    }

@@ -1,0 +1,112 @@
+// One document: its figures, its pages, its sources and its text.
+
+const BLOCK = 4000; // code points; the browser lays out only the blocks in view
+
+const crumbs = (...steps) => h("nav.crumbs", { "aria-label": "Where you are" },
+  [link("#/", data.only ? "Summary" : "Overview"), ...steps].map((step) => h("span", step)));
+
+function figures({ totals }) {
+  if (totals.share === null) return null;
+  const [passages, sources] = [totals.counted.length, count(totals.sources.length, "source")];
+  return h("dl.tiles",
+    tile(percent(totals.share), "reused"),
+    tile(number(totals.reused), `words reused, out of ${number(totals.own)}`),
+    tile(number(passages), `${passages === 1 ? "passage" : "passages"}, from ${sources}`),
+    tile(number(totals.longest), "words in the longest passage"));
+}
+
+function warnings(file) {
+  const hidden = ([reason, text]) => h("li", h("span.tag", reason), " ", named(text));
+  return [
+    file.status !== "read" && h("p.reviewed.warn",
+      h("strong", file.readable ? "Partly read. " : "Not read, so not checked. "), file.reason),
+    file.flags.map(([, meaning]) => h("p.reviewed.warn", `This document ${meaning}. Converting and pasting can cause that too.`)),
+    file.hidden.length && h("details.hidden", h("summary", `Hidden text, which was not compared (${number(file.hidden.length)})`),
+      h("ul.plain", file.hidden.map(hidden))),
+  ];
+}
+
+/** Every source that a match has now or had at first, with its counted words. */
+function sourcesOf(file) {
+  const rows = new Map(file.totals.sources.map((each) => [each.file, { ...each }]));
+  for (const match of file.matches) {
+    for (const held of match.held) {
+      if (held !== match.now.held && held !== match.held[0] && !isExcluded(file, held.file)) continue;
+      const row = entryOf(rows, held.file, () => ({ file: held.file, words: 0, passages: 0, longest: 0 }));
+      row.url ??= matchUrl(match, held);
+    }
+  }
+  return [...rows.values()].sort((a, b) => sourceNumber(file, a.file) - sourceNumber(file, b.file));
+}
+
+function sourcesCard(file) {
+  const [shown, more] = firstOf(`sources-${file.id}`, sourcesOf(file), 30);
+  const item = ({ file: source, words, passages, longest, url }) => {
+    const [excluded, id] = [isExcluded(file, source), `source-${source.id}`];
+    const counted = `${count(words, "word")} in ${count(passages, "passage")}, longest ${number(longest)}`;
+    return h(excluded ? "li.excluded" : "li", { "--hue": hueOf(file, source) }, badge(file, source), h("div",
+      h("a", { href: url, title: source.name }, named(titleOf(source))),
+      h("small", excluded ? "Excluded" : words ? counted : "Nothing counted"),
+      words > 0 && meter(words / Math.max(1, file.totals.own)),
+      source.role !== "template" && h("p.actions", excluded
+        ? button("Restore", () => restoreSource(file, source), id)
+        : [button("Exclude", () => excludeSource(file, source), id),
+          documents.length > 1 && button("Exclude for all", () => excludeSource(null, source))])));
+  };
+  return shown.length && card("Sources", h("ul.plain.sources", shown.map(item)), more);
+}
+
+function highlight(match, text, isFirst) {
+  const { held, counted, why, words } = match.now;
+  const file = match.document;
+  const title = `${count(words, "word")}, source ${sourceNumber(file, held.file)}: ${titleOf(held.file)}` +
+    (counted ? "" : `. Not counted: ${why}`);
+  return h(counted ? "a.match" : "a.match.off", { href: matchUrl(match), title, "--hue": hueOf(file, held.file),
+    id: isFirst && `match-${match.index}`, "data-number": isFirst && sourceNumber(file, held.file) }, text);
+}
+
+function wholeText(file) {
+  const blocks = [];
+  let next = 0;
+  for (const piece of piecesOf(file)) {
+    if (piece.start > 0) blocks.push(h("p.quiet", "[…]"));
+    for (let at = piece.start; at < piece.end; ) {
+      const end = piece.after(at + BLOCK, /\n\s*\n/, 4 * BLOCK) ?? piece.after(at + BLOCK, /\n/, 4 * BLOCK) ??
+        Math.min(piece.end, at + 5 * BLOCK);
+      const nodes = [];
+      for (; file.matches[next]?.now.span[0] < end; next += 1) {
+        const [start, stop] = file.matches[next].now.span;
+        nodes.push(piece.slice(at, Math.max(at, start)));
+        nodes.push(highlight(file.matches[next], piece.slice(Math.max(at, start), Math.min(stop, end)), start >= at));
+        at = Math.min(stop, end);
+        if (stop > end) break;
+      }
+      blocks.push(h("div.block", nodes, piece.slice(at, end)));
+      at = end;
+    }
+  }
+  return h("article.text.paper", { "aria-label": "Text" }, blocks);
+}
+
+function documentView(file) {
+  const submission = submissions.get(file.owner);
+  const sibling = (each) => h("a.button", { href: documentUrl(each), "aria-current": each === file && "page" },
+    named(each.base), ` ${each.readable ? percent(each.totals.share) : "not read"}`);
+  return [
+    crumbs(),
+    h("div.title",
+      h("div", h("h1", named(titleOf(file))), file.name !== titleOf(file) && h("p.quiet", named(file.name))),
+      h("p.actions", h("a.button", { href: sheetUrl(submission) }, "All matches, for print"), exportButton(submission))),
+    submission.documents.length > 1 && h("nav.actions", { "aria-label": "Files" }, submission.documents.map(sibling)),
+    exclusionsNotice([file]), warnings(file), figures(file),
+    file.matches.length ? [
+      barcode(file),
+      h("div.columns.reading", h("aside.stack", sourcesCard(file), noteField(file)),
+        h("div", wholeText(file),
+          h("p.caption", "A number names the source. A passage with a dashed line and no colour is not counted."))),
+    ] : [file.readable && h("p.reviewed", "No matching passages were found in this document."), noteField(file)],
+  ];
+}
+
+const exportButton = (submission) =>
+  !data.only && button("Export this submission", () => exportSubmission(submission), "export");

@@ -1,0 +1,165 @@
+// The first view: the whole class.
+
+const ORDERS = {
+  Submission: (a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }),
+  Reused: (a, b) => (b.totals.share ?? -1) - (a.totals.share ?? -1) || b.totals.reused - a.totals.reused,
+  Words: (a, b) => b.totals.reused - a.totals.reused,
+  Longest: (a, b) => b.totals.longest - a.totals.longest,
+};
+const NO_VERDICT =
+  "A match shows that two texts share wording or meaning. It does not show why, or which came first.";
+
+const listing = { query: "", order: "Reused", reversed: false };
+let widelyShared = null;
+
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+function isSought(submission) {
+  const names = [submission.name, ...submission.documents.map((file) => file.name),
+    ...submission.totals.sources.map((each) => each.file.name)];
+  return plain(names.join("\n")).includes(plain(listing.query.trim()));
+}
+
+/** Its document with the most reuse. */
+const submissionUrl = (submission) =>
+  documentUrl(submission.documents.reduce((a, b) => (b.totals.reused > a.totals.reused ? b : a)));
+
+function overviewView() {
+  const all = [...submissions.values()];
+  const unread = present.filter((file) => file.status !== "read");
+  const matched = all.filter((each) => each.totals.reused > 0).length;
+  const lists = h("div.stack", rankings());
+  const oninput = ({ target }) => {
+    listing.query = target.value;
+    fill(lists, rankings());
+  };
+  return [
+    h("h1", "Text reuse report"),
+    h("p.lead", data.compared, " ", NO_VERDICT),
+    exclusionsNotice(),
+    h("dl.tiles",
+      tile(`${number(matched)} of ${number(all.length)}`, "submissions have counted matches"),
+      tile(number(sum(all, (each) => each.totals.counted.length)), "matching passages"),
+      tile(number(pairs().length), pairs().length === 1 ? "pair shares text" : "pairs share text"),
+      tile(number(unread.length), `${unread.length === 1 ? "file" : "files"} not read in full`)),
+    !allMatches.length && h("p.reviewed", "No matching passages were found. Any word-for-word run of " +
+      `${data.settings.min_words} words or more would have been reported.`),
+    h("div.columns",
+      h("div.stack",
+        h("input.search", { type: "search", id: "search", value: listing.query, oninput,
+          placeholder: "Search submissions, files and sources", "aria-label": "Search" }),
+        lists, unreadCard(unread)),
+      h("div.stack", all.length > 2 && card("The class", distribution()), graphCard(),
+        commonCard(), flagsCard())),
+    scopeCard(),
+  ];
+}
+
+const rankings = () => [submissionsCard(), pairsCard()];
+
+function submissionsCard() {
+  const found = [...submissions.values()].filter(isSought).sort(ORDERS[listing.order]);
+  const [shown, more] = firstOf("submissions", listing.reversed ? found.reverse() : found, 12);
+  const heading = (order) => {
+    const current = order === listing.order;
+    const direction = (order === "Submission") !== listing.reversed ? "ascending" : "descending";
+    const sort = () => {
+      Object.assign(listing, { order, reversed: current && !listing.reversed });
+      render();
+    };
+    return h(order === "Submission" ? "th" : "th.number", { scope: "col", "aria-sort": current && direction },
+      button(order, sort, `sort-${order}`));
+  };
+  const headings = [...Object.keys(ORDERS).map(heading), h("th.spare", { scope: "col" }, "Main source")];
+  return card("Submissions",
+    found.length ? table(headings, shown.map(submissionRow)) : h("p.quiet", "Nothing has that name."), more);
+}
+
+function submissionRow(submission) {
+  const { share, reused, own, longest, sources } = submission.totals;
+  const mine = submission.documents;
+  const name = h("th", { scope: "row" }, link(submissionUrl(submission), named(submission.title)),
+    share !== null && mine.some((file) => file.status !== "read") && h("span.tag.warn", "partly read"),
+    mine.some((file) => file.flags.length) && h("span.tag.warn", "flag"),
+    mine[0].submission && mine[0].name !== submission.name &&
+      h("small", mine.length > 1 ? count(mine.length, "file") : named(mine[0].base)));
+  if (share === null) return h("tr", name, h("td", { colspan: 4 }, h("span.tag.warn", "Not read, so not checked")));
+  return h("tr", name,
+    h("td.number", meter(share), h("b.share", percent(share))),
+    h("td.number", number(reused), h("small", ` of ${number(own)}`)),
+    h("td.number", longest ? number(longest) : "–"),
+    h("td.spare", sources.length ? named(titleOf(sources[0].file)) : "–",
+      sources.length > 1 && h("small", `and ${number(sources.length - 1)} more`)));
+}
+
+function pairsCard() {
+  const sought = new Set([...submissions.values()].filter(isSought));
+  const [shown, more] = firstOf("pairs", pairs().filter(({ a, b }) => sought.has(a) || sought.has(b)), 8);
+  const row = (pair) => h("tr",
+    h("th", { scope: "row" }, link(pairUrl(pair), named(pair.a.title), " and ", named(pair.b.title))),
+    h("td.number", number(pair.words)), h("td.number", number(pair.parts.length)));
+  return shown.length && card("Pairs", table(["Submissions", "#Words", "#Passages"], shown.map(row)), more);
+}
+
+function graphCard() {
+  const [shown, more] = firstOf("circles", circles(), 5);
+  return shown.length && card("Who shares text with whom", h("div.circles", shown.map(circleGraph)), more);
+}
+
+function commonCard() {
+  const [shown, more] = firstOf("common", (widelyShared ??= commonPassages()), 2);
+  const item = (match, n) => {
+    const [start, end] = match.span;
+    const opening = pieceAt(match.document, match.span).slice(start, Math.min(end, start + 140));
+    const setAside = () => {
+      review.shared_by = match.shared_by;
+      changed();
+    };
+    return h("li",
+      h("blockquote", { dir: "auto" }, opening, end > start + 140 && "…"),
+      h("p.actions",
+        link(matchUrl(match), `In ${count(match.shared_by, "submission")}, ${count(match.words, "word")}`),
+        match.now.counted
+          ? button(`Set aside what ${match.shared_by} or more share`, setAside, `common-${n}`)
+          : statusTag(match)));
+  };
+  return shown.length && card("Passages that many share",
+    h("p.quiet", "Such a passage may be a handout, or a source that many used."),
+    h("ul.plain", shown.map(item)), more);
+}
+
+function unreadCard(unread) {
+  const [shown, more] = firstOf("unread", unread, 20);
+  const row = (file) => h("tr", h("th", { scope: "row" }, named(file.name), h("small", file.role)),
+    h("td", h("span.tag.warn", file.status.replaceAll("-", " "))),
+    h("td", file.reason.startsWith(`${file.name} `) ? `It${file.reason.slice(file.name.length)}` : file.reason));
+  return shown.length && card("Not read, or not in full", table(["File", "Status", "Reason"], shown.map(row)), more);
+}
+
+function flagsCard() {
+  const items = documents.flatMap((file) => file.flags.map(([, meaning]) =>
+    h("li", link(documentUrl(file), named(titleOf(file))), ` ${meaning}.`)));
+  return items.length && card("Flags", h("ul.plain", items), h("p.quiet", "Converting and pasting can cause these too."));
+}
+
+function scopeCard() {
+  const { min_words: least, model } = data.settings;
+  const [sources, more] = firstOf("sources", present.filter((file) => !file.owner && file.words), 10);
+  const guessed = present.filter((file) => file.encoding && file.encoding !== "utf-8");
+  const fact = (term, ...text) => [h("dt", term), h("dd", text)];
+  const list = (items, describe) => h("ul.plain", items.map((each) => h("li", describe(each))));
+  const unread = data.only && data.unread_sources > 0 &&
+    `${count(data.unread_sources, "file")} of the whole check could not be read.`;
+  return card("About this check", h("dl.facts",
+    fact("Compared", data.compared),
+    sources.length && fact("Sources", list(sources, (file) =>
+      [named(file.name), h("span.quiet", ` ${file.library || file.role}, ${count(file.words, "word")}`)]), more),
+    fact("Settings", `Every word-for-word run of ${least} words or more is reported. `,
+      model ? `Meaning was compared with the model ${model}.` : "Meaning was not compared."),
+    fact("Reused share", "The words in counted matches, out of the writer’s own words. Template, " +
+      "boilerplate and bibliography are left out of both. A cited quotation or paraphrase is not counted."),
+    guessed.length && fact("Guessed encodings", list(guessed, (file) => [named(file.name), `: ${file.encoding}`])),
+    data.only && fact("Other texts", "This report holds only their matched passages."),
+    data.anonymous && fact("Names", "Names are replaced by pseudonyms, and masked in the text."),
+    fact("Not checked", list([...data.not_checked, unread].filter(Boolean), String))));
+}

@@ -1,0 +1,126 @@
+// Keeping a review: on the app's server, in a file, or in a copy of the report.
+
+const policyOf = (page) => page.querySelector("meta[http-equiv]");
+
+let unsaved = false;
+let sending = false;
+/** False until the server's review is here, since sending ours would overwrite it. */
+let connected = false;
+
+function tell(message, isProblem = false) {
+  const notice = document.getElementById("notice");
+  notice.textContent = message;
+  notice.className = isProblem ? "problem" : "unseen";
+}
+
+function tellStrays() {
+  const strays = countStrays();
+  if (!strays) return;
+  tell(`${count(strays, "saved exclusion or note", "saved exclusions or notes")} could not be ` +
+    "placed: this report has no such file or passage.", true);
+}
+
+async function fetchReview() {
+  // A policy cannot hold a relative address, so it is narrowed to this one here.
+  const url = new URL(data.review_url, location.href);
+  const content = `connect-src ${url.origin}${url.pathname}`;
+  document.head.append(h("meta", { "http-equiv": "Content-Security-Policy", content }));
+  try {
+    const response = await fetch(url, { cache: "no-store" });
+    if (!response.ok && response.status !== 404) throw new Error(`Status ${response.status}.`);
+    const saved = response.ok && JSON.parse((await response.text()) || "null");
+    if (saved && Object.keys(saved).length) adoptReview(saved);
+    connected = true;
+  } catch (error) {
+    tell(`The saved review could not be loaded, so changes are not stored. ${error.message}`, true);
+  }
+}
+
+/** One request at a time, so that the last change is the one that stays. */
+async function storeReview() {
+  unsaved = true;
+  if (!connected || sending) return;
+  sending = true;
+  try {
+    while (unsaved) {
+      unsaved = false;
+      const headers = { "Content-Type": "application/json" };
+      const response = await fetch(data.review_url, { method: "PUT", headers, body: JSON.stringify(review) });
+      if (!response.ok) throw new Error(`Status ${response.status}.`);
+    }
+    tell("The review is stored.");
+  } catch (error) {
+    unsaved = true;
+    tell(`The review could not be stored. Save it to a file, or try another change. ${error.message}`, true);
+  }
+  sending = false;
+}
+
+function download(name, type, text) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function saveReview() {
+  download("dejatext-review.json", "application/json", JSON.stringify(review));
+  unsaved = false;
+}
+
+async function openReview(file) {
+  try {
+    const text = await file.text();
+    adoptReview(text.trimStart().startsWith("{") ? JSON.parse(text) : null);
+  } catch (error) {
+    return tell(`${file.name} could not be opened. ${error.message}`, true);
+  }
+  changed();
+  unsaved &&= connected;
+  tellStrays();
+}
+
+/** This page as it came, with other data and no server. */
+function savePage(name, contents) {
+  const page = blankPage.cloneNode(true);
+  const json = JSON.stringify({ ...contents, review_url: null });
+  page.querySelector("#data").textContent = json.replaceAll("<", "\\u003c");
+  policyOf(page).content = policyOf(page).content.replace(/; connect-src.*/, "");
+  download(name, "text/html", `<!doctype html>\n${page.outerHTML}`);
+}
+
+function saveCopy() {
+  savePage("dejatext-report.html", { ...data, review: narrowReview(documents, present) });
+  unsaved = false;
+}
+
+/** Of other files it keeps only what this submission matches, exactly as payload.py does. */
+function exportSubmission(submission) {
+  const own = submission.documents;
+  const spans = new Map();
+  for (const held of own.flatMap((file) => file.matches).flatMap((match) => match.held)) {
+    entryOf(spans, held.file, () => []).push(held.there);
+  }
+  const kept = files.map((file) => {
+    if (own.includes(file)) return data.files[file.id];
+    if (!spans.has(file)) return null;
+    const parts = joinSpans(spans.get(file))
+      .filter((span) => pieceAt(file, span))
+      .map((span) => [span[0], pieceAt(file, span).raw(...span)]);
+    return { name: file.name, role: file.role, submission: file.submission, library: file.library, parts };
+  });
+  const absent = documents.filter((file) => !kept[file.id]);
+  const without = (sentence, { name }) => sentence.replace(
+    new RegExp(`(?<= )${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?=,|\\.$| and )`, "g"),
+    "another document");
+  savePage(`dejatext-${submission.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/-$/, "")}.html`, {
+    ...data,
+    files: kept,
+    only: submission.name,
+    not_checked: data.not_checked.map((sentence) => absent.reduce(without, sentence)),
+    review: narrowReview(own, [...own, ...spans.keys()]),
+  });
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved || sending) event.preventDefault();
+});
