@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx2
 import psutil
@@ -57,10 +57,13 @@ class Server:
 
     def worker(self):
         """The process of the running job, once that is no longer a mere copy of the server."""
-        children = psutil.Process(self.process.pid).children
-        return self.until(
-            lambda: next((c for c in children() if "dejatext.web.worker" in c.cmdline()), None)
-        )
+
+        def find():
+            with suppress(psutil.NoSuchProcess):
+                children = psutil.Process(self.process.pid).children()
+                return next((c for c in children if "dejatext.web.worker" in c.cmdline()), None)
+
+        return self.until(find)
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

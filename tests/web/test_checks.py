@@ -15,7 +15,7 @@ import psutil
 from prose import Writer
 
 import dejatext
-from dejatext.report import to_json
+from dejatext.report import to_html, to_json
 from dejatext.web.saved import load_result, save_result
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +23,11 @@ WRITER = Writer(6)
 COPIED, TASK = WRITER.paragraph(60), WRITER.paragraph(60)
 ADA, BEN, CLEO = (WRITER.around(TASK, COPIED).encode() for _ in range(3))
 PAIR = {"ada.txt": ADA, "ben.txt": BEN}
+REVIEW = {
+    **{"generator": "dejatext", "format": "review", "format_version": 1, "groups": {}},
+    **{"kinds": ["edited"], "min_words": 30, "shared_by": None},
+    **{"sources": [], "matches": [], "notes": []},
+}
 
 
 def has_ended(process):
@@ -39,7 +44,8 @@ def test_late_files_give_what_a_full_check_gives(server, tmp_path, monkeypatch):
         export.writestr("Dev_3_assignsubmission_file_/essay.txt", "")
     path = server.post("checks", documents={"export.zip": packed.getvalue()})
     server.worker()
-    server.api.put(f"{path}/review", json={"note": "Ask Ben"})
+    server.api.put(f"{path}/review", json=REVIEW)
+    assert server.api.put(f"{path}/review", json={"other": 1}).status_code == 400
     # While it is still running.
     server.post(f"{path}/run", documents={"late/cleo.txt": CLEO}, template={"task.txt": TASK})
 
@@ -50,7 +56,7 @@ def test_late_files_give_what_a_full_check_gives(server, tmp_path, monkeypatch):
         Path(name).write_bytes(content)
     full = dejatext.check(["export.zip", "late"], template="template", words_only=True)
     assert server.result(path) == json.loads(json.dumps(to_json(full)))
-    assert server.api.get(f"{path}/review").json() == {"note": "Ask Ben"}
+    assert server.api.get(f"{path}/review").json() == REVIEW
     assert server.finished(path)["report"]["unread"] == 1
 
     for file in [server.data, *server.data.rglob("*")]:
@@ -63,10 +69,12 @@ def test_late_files_give_what_a_full_check_gives(server, tmp_path, monkeypatch):
 def test_a_saved_result_comes_back_whole(tmp_path):
     hidden = tmp_path / "hidden.html"
     hidden.write_text(f"<p>{COPIED}</p><p style='display:none'>{TASK}</p>")
-    result = dejatext.check([ROOT / "examples", hidden, dejatext.Document(f"𝒜 {COPIED}", "a")])
+    paged = dejatext.Document(f"𝒜 {COPIED}", "a", pages=((0, dejatext.Page(1, "i")),))
+    result = dejatext.check([ROOT / "examples/essays", hidden, paged], ROOT / "examples/sources")
     assert any(document.hidden for document in result.documents)
     save_result(result, tmp_path / "saved")
-    assert load_result(tmp_path / "saved") == result
+    assert (loaded := load_result(tmp_path / "saved")) == result
+    assert to_html(loaded) == to_html(result)
 
 
 def test_a_failed_rerun_keeps_the_report_and_can_be_mended(server):
@@ -75,7 +83,7 @@ def test_a_failed_rerun_keeps_the_report_and_can_be_mended(server):
     before = server.result(path)
     names = [document["name"] for document in before["documents"]]
     assert names == [f"tmp/{'long' * 43}l….txt", "x (2).txt", "x.txt"]
-    for output in ("report", "report.html", "report.json"):
+    for output in ("report", "report.html", "report.json", "report.csv"):
         answer = server.api.get(f"{path}/{output}")
         assert "x (2).txt" in answer.text and server.data.parent.name not in answer.text
 
@@ -88,13 +96,14 @@ def test_a_failed_rerun_keeps_the_report_and_can_be_mended(server):
 
 
 def test_a_cancelled_or_crashed_job_makes_way_for_the_next(server):
-    first, second, third = (server.post("checks", documents=PAIR) for _ in range(3))
+    first = server.post("checks", documents=PAIR)
     (stuck := server.worker()).suspend()
+    second, third = (server.post("checks", documents=PAIR) for _ in range(2))
     assert server.api.post(f"{third}/cancel").json()["state"] == "cancelled"
     assert server.api.get(second).json()["state"] == "queued"
     assert server.api.get(f"{second}/report").status_code == 409
     assert server.api.post(f"{first}/cancel").json()["state"] == "cancelled"
-    server.until(lambda: not stuck.is_running())
+    assert not stuck.is_running()
     server.worker().send_signal(signal.SIGTERM)
     assert server.finished(second)["error"].startswith("The job crashed: Terminated")
     assert server.finished(third)["state"] == "cancelled"
@@ -102,10 +111,12 @@ def test_a_cancelled_or_crashed_job_makes_way_for_the_next(server):
 
 def test_checks_outlast_a_killed_server(start):
     server = start()
-    running, waiting, newer = (server.post("checks", documents=PAIR) for _ in range(3))
-    server.api.put(f"{running}/review", json={"note": "kept"})
-    worker = server.worker()
+    running = server.post("checks", documents=PAIR)
+    (worker := server.worker()).suspend()
+    waiting, newer = (server.post("checks", documents=PAIR) for _ in range(2))
+    server.api.put(f"{running}/review", json=REVIEW)
     server.process.kill()
+    worker.resume()
     server.until(lambda: has_ended(worker))
     (server.data / newer / "record.json").write_text('{"format_version": 2}')
 
@@ -124,7 +135,7 @@ def test_checks_outlast_a_killed_server(start):
 
     server = start()
     assert server.result(waiting) == result
-    assert server.api.get(f"{running}/review").json() == {"note": "kept"}
+    assert server.api.get(f"{running}/review").json() == REVIEW
 
 
 def test_a_library_keeps_namesakes_and_erases_on_request(server):
@@ -141,7 +152,9 @@ def test_a_library_keeps_namesakes_and_erases_on_request(server):
     assert [(e["name"], e["documents"]) for e in result["libraries"]] == [("Last year", 2)]
     assert result["documents"][0]["reused_words"] >= 120
     added, unread = server.finished(library)["notes"][-2:]
-    assert added == "Added: 1. Already there: 1." and unread.startswith("Not added: blank.txt")
+    assert added == "Added 1 document. Already there: 1." and unread.startswith(
+        "Not added: blank.txt"
+    )
     for name in (str(server.data), "."):
         assert server.api.post(f"{library}/remove", data={"name": name}).status_code == 404
     server.api.post(f"{library}/remove", data={"name": "essay.txt"})

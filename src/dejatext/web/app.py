@@ -21,7 +21,7 @@ from dejatext.web.records import ConflictError, UnknownError
 MOST_FILES = 10_000
 
 _STATUSES: dict[type, int] = {InputError: 400, UnknownError: 404, ConflictError: 409}
-_REPORT_STYLE = Path(report.__file__).parent / "templates" / "report.css"
+_REPORT_STYLE = Path(report.__file__).parent / "viewer" / "base.css"
 
 
 def build_app(jobs: Jobs, most_bytes: int) -> FastAPI:

@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse, HTMLResponse, Response
 from dejatext.errors import InputError
 from dejatext.report import to_csv, to_html, to_json
 from dejatext.report.json import encode_json
+from dejatext.report.review import read_review
 from dejatext.web.forms import (
     LONGEST_TITLE,
     Files,
@@ -30,7 +31,8 @@ router = APIRouter()
 Title = Annotated[str, Form(max_length=LONGEST_TITLE)]
 
 _MEDIA_TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv"}
-# The report is one file, so its script and style are inline.
+# The report is one file, so its script and style are inline. Its own policy, which holds as well,
+# admits just those two by their digests.
 _REPORT_POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
     "connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -112,16 +114,23 @@ def view_report(check: str, jobs: TheJobs) -> Response:
 
 @router.get("/{check}/report.{format}", response_class=Response)
 def download_report(
-    check: str, format: Literal["html", "json", "csv"], jobs: TheJobs, anonymise: bool = False
+    check: str,
+    format: Literal["html", "json", "csv"],
+    jobs: TheJobs,
+    anonymise: bool = False,
+    submission: str | None = None,
 ) -> Response:
-    """What `dejatext check` would write. The HTML holds the review too."""
+    """As `dejatext check` writes them. The HTML holds the review, and may show one submission."""
     record = jobs.get(Check, check)
     if anonymise and format == "json":
         raise InputError("The JSON always holds names. Ask for report.html or report.csv.")
+    if submission is not None and format != "html":
+        raise InputError("Only report.html can be narrowed to one submission.")
     result = load_result(_report(record, jobs) / RESULT)
     content: str | bytes
     if format == "html":
-        content = to_html(result, anonymise=anonymise, review=_read_review(check, jobs) or None)
+        review = _read_review(check, jobs)
+        content = to_html(result, anonymise=anonymise, submission=submission, review=review)
     elif format == "csv":
         content = to_csv(result, anonymise=anonymise)
     else:
@@ -142,7 +151,7 @@ def view_review(check: str, jobs: TheJobs) -> Response:
 @router.put("/{check}/review", status_code=204)
 def put_review(check: str, review: Annotated[dict[str, Any], Body()], jobs: TheJobs) -> None:
     """Replace the review. It outlasts any further run."""
-    jobs.save_review(check, encode_json(review))
+    jobs.save_review(check, encode_json(read_review(review)))
 
 
 def _read_review(check: str, jobs: Jobs) -> dict[str, Any]:

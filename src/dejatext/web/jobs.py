@@ -246,8 +246,8 @@ class Jobs:
         record = self._records[begun.id]
         if "stage" in news:
             self._show(record.id, stage=Stage(**news["stage"]))
-        elif "note" in news:
-            self._show(record.id, notes=(*record.notes, self.data.hide(news["note"])))
+        elif "finding" in news:
+            self._show(record.id, notes=(*record.notes, self.data.hide(news["finding"])))
         else:
             self._running = None
             changes: dict[str, Any] = {"state": State.DONE, "stage": None, "error": ""}

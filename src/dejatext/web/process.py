@@ -48,6 +48,7 @@ class Worker:
     def kill(self) -> None:
         """The processes that read files for it end when it does."""
         self._process.kill()
+        self._process.wait()
 
     def _explain(self) -> str:
         status = self._process.returncode

@@ -86,6 +86,7 @@ class Stage(Frozen):
     name: str
     done: int = 0
     total: int | None = None
+    note: str = Field(default="", description="Such as the reason for a wait.")
 
 
 class Outcome(Frozen):

@@ -10,6 +10,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from pathlib import Path
+from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from dejatext.detect.result import Result, SpanPairs
@@ -50,9 +51,13 @@ def _builder(kind: Any) -> Callable[[Any], Any]:
     """The inverse of `_plain` for one type."""
     if get_origin(kind) is Collection:
         return lambda rows: SpanPairs(b"".join(struct.pack("4i", *row) for row in rows))
-    if get_origin(kind) is tuple:
-        build = _builder(get_args(kind)[0])
-        return lambda items: tuple(map(build, items))
+    if get_origin(kind) in (tuple, UnionType):
+        first, *others = map(_builder, get_args(kind))
+        if get_origin(kind) is UnionType:
+            return lambda value: None if value is None else first(value)
+        if ... in get_args(kind):
+            return lambda items: tuple(map(first, items))
+        return lambda items: tuple(f(each) for f, each in zip([first, *others], items, strict=True))
     if isinstance(kind, type) and is_dataclass(kind):
         parts = {name: _builder(hint) for name, hint in get_type_hints(kind).items()}
         return lambda given: kind(**{name: parts[name](given[name]) for name in given})

@@ -13,6 +13,7 @@ from typing import Any
 import dejatext
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
+from dejatext.report.overview import count
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Status
@@ -50,7 +51,9 @@ class _News(Progress):
                 self.send(stage=self._stage)
 
     def note(self, message: str) -> None:
-        self.send(note=message)
+        with self._lock:
+            self._stage["note"] = message
+            self.send(stage=self._stage)
 
 
 def main() -> None:
@@ -58,6 +61,8 @@ def main() -> None:
     job = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_server, daemon=True).start()
     data = DataFolder(Path(job["data"]))
+    if cache := os.environ.get("DEJATEXT_CACHE"):
+        os.environ["DEJATEXT_CACHE"] = str(Path(cache).absolute())
     # Documents are named by their paths, so these must be relative and the uploads' own.
     os.chdir(job["scratch"])
     try:
@@ -97,6 +102,8 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
         progress=news,
         **check.settings.model_dump(exclude={"libraries"}),
     )
+    if result.settings.words_only and not check.settings.words_only:
+        news.send(finding=result.not_checked[0])
     outcome = Outcome(
         id=new_id(),
         finished=now(),
@@ -123,10 +130,12 @@ def _update(library: Library, data: DataFolder, news: _News) -> None:
             _lay_out(library, data)[Role.DOCUMENTS], **library.settings.model_dump()
         )
         there = f" Already there: {len(addition.unchanged):,}." if addition.unchanged else ""
-        news.note(f"Added: {len(addition.added):,}.{there}")
+        news.send(finding=f"Added {count(len(addition.added), 'document')}.{there}")
+        if addition.words_only and not library.settings.words_only:
+            news.send(finding="The model for meaning could not be had, so only words were stored.")
         for document in addition.unread:
             how = "Added in part" if document.status.has_text else "Not added"
-            news.note(f"{how}: {document.reason}")
+            news.send(finding=f"{how}: {document.reason}")
 
 
 def _lay_out(record: Record, data: DataFolder) -> dict[Role, list[Path]]:

@@ -32,7 +32,7 @@ async function route() {
   try {
     view = await (id ? one(id, refresh) : every());
   } catch (error) {
-    const content = [h("p", { class: "app-problem", role: "alert" }, error.message), h("a", { href: "." }, "All checks")];
+    const content = [h("p", { class: "problem", role: "alert" }, error.message), h("a", { href: "." }, "All checks")];
     view = { title: "Not available", content, update: () => false };
   }
   await refresh();

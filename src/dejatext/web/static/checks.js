@@ -18,7 +18,7 @@ export async function checksView() {
     content: [
       h("h1", { tabindex: -1 }, "Check documents"),
       quiet("See which passages they share with one another and with your sources."),
-      h("div", { class: "app-columns" },
+      h("div", { class: "columns" },
         card(null, await checkForm("Start the check", "checks", null, open)),
         card("Past checks", list)),
     ],
@@ -47,15 +47,15 @@ export async function checkView(id, refresh) {
     content: [
       heading(first, "", "All checks"),
       quiet(`Started ${when(first.created)}`),
-      h("div", { class: "app-columns" },
-        h("div", { class: "app-stack" },
+      h("div", { class: "columns" },
+        h("div", { class: "stack" },
           state.element,
           report,
           first.state !== "damaged" && card(null, h("details", {},
             h("summary", {}, "Add a late essay, a source or a template, or change the options"),
             quiet("The whole check runs again. Your exclusions and notes are kept."),
             await checkForm("Update the check", `${path}/run`, first, sent)))),
-        h("div", { class: "app-stack" },
+        h("div", { class: "stack" },
           card("Files", files, problem),
           deleter("Delete this check", question, path, "#/"))),
     ],
@@ -73,7 +73,7 @@ async function checkForm(label, path, check, sent) {
   const settings = check?.settings ?? {};
   const pickers = {
     documents: picker("Documents", "Drop essays here: files, a folder, or the zip from Moodle or Canvas.", { large: !check }),
-    sources: picker("Sources", "Optional. Texts that are searched, but not checked themselves."),
+    sources: picker("Sources", "Optional. Searched, but not checked themselves."),
     template: picker("Template", "Optional. Text that was handed out, and is set aside."),
   };
   const ticks = (await call("GET", "libraries")).map(({ id, title }) => ({
@@ -100,14 +100,14 @@ async function checkForm(label, path, check, sent) {
 
 function reportCard(path, { report, current }) {
   const figure = (number, words) => h("p", {}, h("b", {}, number.toLocaleString("en")), " ", words);
-  const download = (label, name) => h("a", { class: "app-button", href: `api/${path}/${name}`, download: true }, label);
+  const download = (label, name) => h("a", { class: "button", href: `api/${path}/${name}`, download: true }, label);
   return card(current ? "Report" : "Earlier report",
     !current && quiet(`From ${when(report.finished)}. It lacks whatever has changed since.`),
     h("div", { class: "app-figures" },
       figure(report.compared, report.compared === 1 ? "document compared" : "documents compared"),
       figure(report.with_reuse, "with matches that count"),
       report.unread > 0 && figure(report.unread, "not read in full")),
-    h("a", { class: "app-button app-primary", href: `api/${path}/report` }, "Open the report"),
+    h("a", { class: "button app-primary", href: `api/${path}/report` }, "Open the report"),
     h("h3", {}, "Download"),
     h("div", { class: "app-actions" },
       download("Report", "report.html"),
@@ -118,14 +118,16 @@ function reportCard(path, { report, current }) {
     quiet("A downloaded report is one file that works offline, with your exclusions and notes. The CSV and the JSON give the totals before your exclusions."));
 }
 
+const byName = (a, b) => a.name.localeCompare(b.name);
+
 function fileList(path, uploads, problem, refresh) {
   const remove = ({ id, name }) => async () => {
     if (!confirm(`Remove ${name}, and run the check again?`)) return;
     await call("DELETE", `${path}/files/${id}`);
     await refresh();
   };
-  return h("ul", { class: "app-list app-scroll" }, uploads.map((file) =>
+  return h("ul", { class: "app-list app-scroll" }, uploads.toSorted(byName).map((file) =>
     h("li", { class: "app-row" },
-      h("span", {}, h("bdi", {}, file.name), " ", h("span", { class: "app-quiet app-size" }, size(file.size))),
+      h("span", {}, h("bdi", {}, file.name), " ", h("span", { class: "quiet app-size" }, size(file.size))),
       button("Remove", problem, remove(file), { class: "app-link", "aria-label": `Remove ${file.name}` }))));
 }

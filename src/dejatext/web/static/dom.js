@@ -24,10 +24,10 @@ export function region(element, draw) {
   };
 }
 
-export const quiet = (...text) => h("p", { class: "app-quiet" }, text);
-export const problemLine = () => h("p", { class: "app-problem", role: "alert" });
+export const quiet = (...text) => h("p", { class: "quiet" }, text);
+export const problemLine = () => h("p", { class: "problem", role: "alert" });
 export const card = (title, ...content) =>
-  h("div", { class: "app-card" }, title && h("h2", {}, title), content);
+  h("div", { class: "card" }, title && h("h2", {}, title), content);
 
 // A button that is off while its action runs, and shows a failure in `problem`.
 export function button(label, problem, action, properties = {}) {
@@ -41,10 +41,10 @@ export function button(label, problem, action, properties = {}) {
     }
     currentTarget.disabled = false;
   };
-  return h("button", { type: "button", class: "app-button", onclick, ...properties }, label);
+  return h("button", { type: "button", class: "button", onclick, ...properties }, label);
 }
 
-export const PRIMARY = { class: "app-button app-primary" };
+export const PRIMARY = { class: "button app-primary" };
 
 export const count = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

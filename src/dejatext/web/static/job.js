@@ -31,12 +31,12 @@ export function status(path, refresh, canRetry = () => true) {
   const post = (action) => () => call("POST", `${path}/${action}`).then(refresh);
   const drawWords = region(words, ({ state, stage, error, notes }) => [
     h("p", { class: "app-now" }, badge({ state }), state === "queued" ? "Jobs run one at a time." : stage),
-    error && h("p", { class: "app-problem" }, error),
+    error && h("p", { class: "problem" }, error),
     notes.length > 0 && h("ul", { class: "app-notes" }, notes.map((note) => h("li", { dir: "auto" }, note))),
   ]);
   const drawActions = region(actions, ({ busy, retry }) =>
     busy ? button("Cancel", problem, post("cancel")) : retry && button("Run again", problem, post("run")));
-  const element = h("div", { class: "app-card" }, words, bar, steps, actions, problem);
+  const element = h("div", { class: "card" }, words, bar, steps, actions, problem);
   bar.setAttribute("aria-label", "Progress");
   return {
     element,
@@ -49,7 +49,8 @@ export function status(path, refresh, canRetry = () => true) {
       bar.hidden = state !== "running";
       if (stage?.total) bar.value = stage.done / stage.total;
       else bar.removeAttribute("value");
-      steps.textContent = stage?.total ? `${stage.done} of ${stage.total}` : stage?.done ? `${stage.done} so far` : "";
+      const far = stage?.total ? `${stage.done} of ${stage.total}` : stage?.done && `${stage.done} so far`;
+      steps.textContent = [far, stage?.note].filter(Boolean).join(" · ");
     },
   };
 }
@@ -81,7 +82,7 @@ export function deleter(label, question, path, next) {
     await call("DELETE", path);
     location.hash = next;
   };
-  return h("div", {}, button(label, problem, remove, { class: "app-button app-danger" }), problem);
+  return h("div", {}, button(label, problem, remove, { class: "button app-danger" }), problem);
 }
 
 export function recordList(shelf, records, describe, empty) {

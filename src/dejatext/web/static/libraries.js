@@ -24,7 +24,7 @@ export async function librariesView() {
     content: [
       h("h1", { tabindex: -1 }, "Libraries"),
       quiet("A library holds sources that are read once, and can then be searched by any check."),
-      h("div", { class: "app-columns" },
+      h("div", { class: "columns" },
         card("Your libraries", list),
         card("New library", h("div", { class: "app-form" },
           h("label", { class: "app-field" }, "Name", title),
@@ -56,14 +56,14 @@ export async function libraryView(id, refresh) {
     content: [
       heading(first, "libraries", "All libraries"),
       quiet(`Made ${when(first.created)}`),
-      h("div", { class: "app-columns" },
-        h("div", { class: "app-stack" },
+      h("div", { class: "columns" },
+        h("div", { class: "stack" },
           state.element,
           card(null, h("div", { class: "app-form" },
             documents.element,
             more.element,
             sender("Add to the library", `${path}/run`, { documents }, fields, refresh)))),
-        h("div", { class: "app-stack" },
+        h("div", { class: "stack" },
           holdings.element,
           deleter("Delete this library", question, path, "#/libraries"))),
     ],
@@ -93,11 +93,11 @@ function holdingList(path, refresh) {
     fill(list,
       found.slice(0, MOST_LISTED).map(({ name, words }) =>
         h("li", { class: "app-row" },
-          h("span", {}, h("bdi", {}, name), " ", h("span", { class: "app-quiet app-size" }, count(words, "word"))),
+          h("span", {}, h("bdi", {}, name), " ", h("span", { class: "quiet app-size" }, count(words, "word"))),
           leaving.includes(name)
-            ? h("span", { class: "app-quiet app-size" }, "To be removed")
+            ? h("span", { class: "quiet app-size" }, "To be removed")
             : button("Remove", problem, remove(name), { class: "app-link", "aria-label": `Remove ${name}` }))),
-      found.length > MOST_LISTED && h("li", { class: "app-quiet" }, `Search to find the other ${found.length - MOST_LISTED}.`));
+      found.length > MOST_LISTED && h("li", { class: "quiet" }, `Search to find the other ${found.length - MOST_LISTED}.`));
   }
   search.oninput = draw;
   return {

@@ -35,7 +35,7 @@ export function picker(label, hint, { large = false } = {}) {
       target.value = "";
     };
     const input = h("input", { type: "file", hidden: true, "aria-label": `${label}: ${what}`, onchange, ...properties });
-    return [input, h("button", { type: "button", class: "app-button", onclick: () => input.click() }, name)];
+    return [input, h("button", { type: "button", class: "button", onclick: () => input.click() }, name)];
   }
 
   const paste = () => {
@@ -47,7 +47,7 @@ export function picker(label, hint, { large = false } = {}) {
     h("div", { class: "app-actions" },
       chooser("Choose files", "files", { multiple: true }),
       chooser("Choose a folder", "folder", { webkitdirectory: true }),
-      h("button", { type: "button", class: "app-button", onclick: paste }, "Paste text")));
+      h("button", { type: "button", class: "button", onclick: paste }, "Paste text")));
   zone.ondragover = (event) => {
     event.preventDefault();
     event.stopPropagation();

@@ -15,7 +15,7 @@ const CHECKING = [
   { name: "sources_only", type: "checkbox", label: "Do not compare the documents with one another" },
   { name: "min_words", type: "number", min: 5, label: "Shortest run always reported, in words", hint: "20" },
   { name: "ignore_shared_by", type: "number", min: 2, label: "Set aside what this many share", hint: "never" },
-  { name: "group_by", label: "Folder level or column that names the author", hint: "Moodle or Canvas" },
+  { name: "group_by", label: "Author's folder level or column", hint: "Moodle or Canvas" },
 ];
 
 export function options(given, { checking }) {
