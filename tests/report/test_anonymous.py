@@ -50,6 +50,8 @@ def test_no_output_of_the_run_has_a_name(tmp_path, monkeypatch):
     original = Path(key[zoe["name"]]).read_text("utf-8")[slice(*match["span"])]
     assert match["text"] == match["source_text"] == original.replace("Zoë Quill", "███ █████")
     assert f'"only": "{zoe["submission"]}"' in Path("out/one.html").read_text("utf-8")
+    again = CliRunner().invoke(app, [*start.split(), "--only", zoe["submission"], "-o", "-"])
+    assert again.stdout_bytes == Path("out/one.html").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,11 @@ def test_names_are_masked_in_the_text(about, text, masked):
     [document] = Pseudonyms(result).result.documents
     assert document.text == f"{masked}\n\n{P}"
     assert (document.hidden[0].text, document.metadata) == (masked, {})
+
+
+def test_what_was_not_checked_stays_legible():
+    result = check(Document(P, "words/translation.txt"), Document(P), words_only=True, workers=1)
+    assert Pseudonyms(result).result.not_checked == result.not_checked
 
 
 def test_pseudonyms_outlast_a_late_essay_and_change_no_figure(course):

@@ -113,6 +113,17 @@ def test_keys_lead_through_the_matches_and_sides_scroll_together(show):
     expect(page.locator("#match-1")).to_be_focused()
 
 
+def test_an_exclusion_keeps_the_readers_place_in_a_long_text(show):
+    writer = Writer(10)
+    text = "\n\n".join([P, *(writer.paragraph(200) for _ in range(60)), Q, writer.paragraph(400)])
+    page = show(compare(Document(text), [Document(P, "one"), Document(Q, "two")]), "document/0")
+    for block in page.locator(".block").all():
+        block.evaluate("block => (block.scrollIntoView(), new Promise(requestAnimationFrame))")
+    page.locator("#match-1").scroll_into_view_if_needed()
+    page.locator(".sources li", has_text="two").get_by_role("button").dispatch_event("click")
+    expect(page.locator("#match-1.off")).to_be_in_viewport()
+
+
 def test_a_narrow_screen_needs_no_scrolling_sideways(show, course, page):
     page.set_viewport_size({"width": 340, "height": 700})
     for address in "", "document/0", "match/0/1", "submission/1":

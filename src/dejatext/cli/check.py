@@ -194,9 +194,10 @@ def check(
             progress=progress,
         )
 
-    if only is not None:
-        only = find_submission(result, only)
     named, pseudonyms = result, Pseudonyms(result) if anonymise else None
+    if only is not None:
+        real = {new: old for old, new in pseudonyms.submissions.items()} if pseudonyms else {}
+        only = find_submission(result, real.get(only, only))
     result = pseudonyms.result if pseudonyms else result
     summary = f"\n{to_summary(result)}\n"
     if any(map(is_stdout, files)):

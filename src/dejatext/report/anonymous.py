@@ -53,7 +53,7 @@ class Pseudonyms:
             documents=_by_name(map(self._document, result.documents)),
             sources=_by_name(map(self._source, result.sources)),
             settings=replace(result.settings, model=model),
-            not_checked=tuple(map(self.rewrite, result.not_checked)),
+            not_checked=tuple(self._rewrite(each, guess=False) for each in result.not_checked),
             templates=_by_name(map(self._source, result.templates)),
             libraries=tuple(replace(e, name=self._libraries[e.name]) for e in result.libraries),
         )
@@ -64,13 +64,15 @@ class Pseudonyms:
         rows += [(new, old) for old, new in self.submissions.items() if old not in self.names]
         return encode_csv([("pseudonym", "stands_for"), *sorted(rows)])
 
-    def rewrite(self, sentence: str) -> str:
+    def _rewrite(self, sentence: str, guess: bool = True) -> str:
         """With pseudonyms for whole names, and other names masked."""
         known = self._libraries | self.submissions | self.names
         present = sorted((name for name in known if name in sentence), key=len, reverse=True)
         pattern = rf"(?<!\w)({'|'.join(map(re.escape, present)) or '(?!)'})(?!\w)"
         pieces = enumerate(re.split(pattern, sentence))
-        return "".join(known[each] if n % 2 else self._masker.mask(each) for n, each in pieces)
+        return "".join(
+            known[each] if n % 2 else self._masker.mask(each, guess=guess) for n, each in pieces
+        )
 
     def review(self, review: dict[str, Any]) -> dict[str, Any]:
         """A review of the named result, for the anonymous one. Other names are left as they are."""
@@ -78,7 +80,7 @@ class Pseudonyms:
 
         def entry(old: dict[str, Any]) -> dict[str, Any]:
             new = {k: shown.get(old[k], old[k]) for k in ("document", "source") if k in old}
-            return old | new | ({"text": self.rewrite(old["text"])} if "text" in old else {})
+            return old | new | ({"text": self._rewrite(old["text"])} if "text" in old else {})
 
         return review | {k: list(map(entry, review[k])) for k in ("sources", "matches", "notes")}
 

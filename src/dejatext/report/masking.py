@@ -61,15 +61,18 @@ class Masker:
         composed = (re.escape(unicodedata.normalize("NFC", word)) for word in unspaced)
         self._unspaced = re.compile("|".join(composed) or "(?!)")
 
-    def mask(self, text: str, file: str = "") -> str:
-        """The text without names. `file` is the name of the file that it comes from."""
+    def mask(self, text: str, file: str = "", *, guess: bool = True) -> str:
+        """The text without names. `file` is the name of the file that it comes from.
+
+        Without `guess`, words that only file names suggest are kept.
+        """
         own = _words_of(file, digits=5)
         spans = [m.span("value" if m["value"] else 0) for m in _SIGNATURE.finditer(text)]
         spans += [found.span() for found in self._unspaced.finditer(text)]
         last = (-9, -9)
         for found in _WORD.finditer(text):
             word = _fold(found[0])
-            if word in self._always or word in self._certain or word in own:
+            if word in self._certain or (guess and (word in self._always or word in own)):
                 if found.start() - last[1] == 1:
                     spans += [last, found.span()]
                 elif word in self._always or not found[0].islower():

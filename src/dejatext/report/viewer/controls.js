@@ -9,24 +9,41 @@ function togglePanel(name) {
 
 function drawBar() {
   const opener = (name, label) =>
-    h("button", { type: "button", id: `open-${name}`, "aria-expanded": String(openPanel === name),
-      onclick: () => togglePanel(name) }, label);
+    h(
+      "button",
+      {
+        type: "button",
+        id: `open-${name}`,
+        "aria-expanded": String(openPanel === name),
+        onclick: () => togglePanel(name),
+      },
+      label,
+    );
   const changes = describeExclusions().length;
-  fill(document.getElementById("bar"),
-    h("nav", { "aria-label": "Report" },
+  fill(
+    document.getElementById("bar"),
+    h(
+      "nav",
+      { "aria-label": "Report" },
       data.review_url && link("/", "← All checks"),
       h("a.brand", { href: "#/" }, "dejatext"),
       h("span.grow"),
       opener("exclusions", changes ? `Exclusions (${changes})` : "Exclusions"),
-      opener("save", "Save")),
+      opener("save", "Save"),
+    ),
     openPanel === "exclusions" && exclusionsPanel(),
-    openPanel === "save" && savePanel());
+    openPanel === "save" && savePanel(),
+  );
 }
 
 function checkbox(id, label, matches, checked, set) {
   const onchange = (event) => (set(event.target.checked), changed());
-  return h("label", h("input", { type: "checkbox", id, checked, onchange }), label,
-    h("span.quiet", { "aria-hidden": "true" }, number(matches)));
+  return h(
+    "label",
+    h("input", { type: "checkbox", id, checked, onchange }),
+    label,
+    h("span.quiet", { "aria-hidden": "true" }, number(matches)),
+  );
 }
 
 function numberField(id, [before, after], value, least, set) {
@@ -35,7 +52,14 @@ function numberField(id, [before, after], value, least, set) {
     set(given > 0 ? Math.max(least, given) : 0);
     setTimeout(changed); // Once the focus has moved on, so that it can be put back.
   };
-  const input = h("input", { type: "number", id, min: 0, value: value || "", placeholder: "off", onchange });
+  const input = h("input", {
+    type: "number",
+    id,
+    min: 0,
+    value: value || "",
+    placeholder: "off",
+    onchange,
+  });
   return h("label.sentence", before, input, after);
 }
 
@@ -51,10 +75,15 @@ function exclusionsPanel() {
   const setSharedBy = (limit) => {
     review.shared_by = limit === (data.settings.ignore_shared_by ?? 0) ? null : limit;
   };
-  const undoable = (list, entry, ...label) => h("li", h("span", label), button("Restore", () => {
-    review[list] = review[list].filter((each) => each !== entry);
-    changed();
-  }));
+  const undoable = (list, entry, ...label) =>
+    h(
+      "li",
+      h("span", label),
+      button("Restore", () => {
+        review[list] = review[list].filter((each) => each !== entry);
+        changed();
+      }),
+    );
   const title = (name) => {
     const file = present.find((each) => each.name === name);
     return named(file ? titleOf(file) : String(name));
@@ -63,33 +92,90 @@ function exclusionsPanel() {
     review = { ...emptyReview(), notes: review.notes };
     changed();
   };
-  return h("div.panel",
-    h("fieldset", h("legend", "Count these groups"), Object.entries(GROUPS).map(([group, label]) =>
-      checkbox(`group-${group}`, label, tally((match) => match.group === group), countsGroup(group),
-        (on) => setGroup(group, on)))),
-    h("fieldset", h("legend", "Count these kinds"), Object.entries(KINDS).map(([kind, label]) =>
-      checkbox(`kind-${kind}`, label, tally((match) => match.now.held.kind === kind),
-        !review.kinds.includes(kind), (on) => setKind(kind, on)))),
-    h("fieldset.wide", h("legend", "Leave out"),
-      numberField("min-words", ["Matches of fewer than", "words"], review.min_words, 1,
-        (words) => (review.min_words = words)),
-      numberField("shared-by", ["Passages that", "or more submissions share"], sharedByLimit(), 2, setSharedBy),
-      h("ul.undo",
-        review.sources.map((each) => undoable("sources", each, title(each.source), " as a source of ",
-          each.document ? title(each.document) : "every document")),
-        review.matches.map((each) => undoable("matches", each, "One match in ", title(each.document)))),
-      button("Undo all exclusions", reset, "reset")));
+  return h(
+    "div.panel",
+    h(
+      "fieldset",
+      h("legend", "Count these groups"),
+      Object.entries(GROUPS).map(([group, label]) =>
+        checkbox(
+          `group-${group}`,
+          label,
+          tally((match) => match.group === group),
+          countsGroup(group),
+          (on) => setGroup(group, on),
+        ),
+      ),
+    ),
+    h(
+      "fieldset",
+      h("legend", "Count these kinds"),
+      Object.entries(KINDS).map(([kind, label]) =>
+        checkbox(
+          `kind-${kind}`,
+          label,
+          tally((match) => match.now.held.kind === kind),
+          !review.kinds.includes(kind),
+          (on) => setKind(kind, on),
+        ),
+      ),
+    ),
+    h(
+      "fieldset.wide",
+      h("legend", "Leave out"),
+      numberField(
+        "min-words",
+        ["Matches of fewer than", "words"],
+        review.min_words,
+        1,
+        (words) => (review.min_words = words),
+      ),
+      numberField(
+        "shared-by",
+        ["Passages that", "or more submissions share"],
+        sharedByLimit(),
+        2,
+        setSharedBy,
+      ),
+      h(
+        "ul.undo",
+        review.sources.map((each) =>
+          undoable(
+            "sources",
+            each,
+            title(each.source),
+            " as a source of ",
+            each.document ? title(each.document) : "every document",
+          ),
+        ),
+        review.matches.map((each) =>
+          undoable("matches", each, "One match in ", title(each.document)),
+        ),
+      ),
+      button("Undo all exclusions", reset, "reset"),
+    ),
+  );
 }
 
 function savePanel() {
-  const picker = h("input", { type: "file", accept: ".json", hidden: true,
-    onchange: ({ target }) => target.files[0] && openReview(target.files[0]) });
+  const picker = h("input", {
+    type: "file",
+    accept: ".json",
+    hidden: true,
+    onchange: ({ target }) => target.files[0] && openReview(target.files[0]),
+  });
   const choice = (label, action, text) => h("div", button(label, action), h("p.quiet", text));
-  return h("div.panel",
+  return h(
+    "div.panel",
     choice("Save a copy of the report", saveCopy, "One file, with your exclusions and notes."),
-    choice("Save the review", saveReview, "Only the exclusions and notes. They also fit a later check of these files."),
+    choice(
+      "Save the review",
+      saveReview,
+      "Only the exclusions and notes. They also fit a later check of these files.",
+    ),
     choice("Open a review", () => picker.click(), "It replaces the present exclusions and notes."),
-    picker);
+    picker,
+  );
 }
 
 /** Each way in which the reviewer has changed what counts in these documents. */
@@ -97,11 +183,15 @@ function describeExclusions(among = documents) {
   const { sources, matches } = narrowReview(among, present);
   const limit = review.shared_by;
   return [
-    ...Object.entries(review.groups).map(([group, on]) => `“${GROUPS[group]}” is ${on ? "" : "not "}counted`),
+    ...Object.entries(review.groups).map(
+      ([group, on]) => `“${GROUPS[group]}” is ${on ? "" : "not "}counted`,
+    ),
     ...review.kinds.map((kind) => `“${KINDS[kind]}” is not counted`),
     review.min_words && `matches of fewer than ${count(review.min_words, "word")} are not counted`,
     limit !== null &&
-      (limit ? `passages in ${limit} or more submissions are set aside` : "widely shared passages are counted"),
+      (limit
+        ? `passages in ${limit} or more submissions are set aside`
+        : "widely shared passages are counted"),
     sources.length && `${count(sources.length, "source is", "sources are")} excluded`,
     matches.length && `${count(matches.length, "match is", "matches are")} excluded`,
   ].filter(Boolean);
@@ -109,7 +199,10 @@ function describeExclusions(among = documents) {
 
 function exclusionsNotice(among) {
   const changes = describeExclusions(among);
-  return changes.length && h("p.reviewed", h("strong", "Changed by the reviewer: "), `${changes.join("; ")}.`);
+  return (
+    changes.length &&
+    h("p.reviewed", h("strong", "Changed by the reviewer: "), `${changes.join("; ")}.`)
+  );
 }
 
 function noteField(file, match) {
@@ -118,7 +211,10 @@ function noteField(file, match) {
     setNote(file, match, target.value);
     target.nextSibling.textContent = target.value;
   };
-  return h("div.note",
+  return h(
+    "div.note",
     h("label", { for: "note" }, `Note on this ${match ? "match" : "document"}`),
-    h("textarea", { id: "note", dir: "auto", rows: 2, oninput }, text), h("p.printed", text));
+    h("textarea", { id: "note", dir: "auto", rows: 2, oninput }, text),
+    h("p.printed", text),
+  );
 }

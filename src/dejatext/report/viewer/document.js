@@ -2,27 +2,43 @@
 
 const BLOCK = 4000; // code points; the browser lays out only the blocks in view
 
-const crumbs = (...steps) => h("nav.crumbs", { "aria-label": "Where you are" },
-  [link("#/", data.only ? "Summary" : "Overview"), ...steps].map((step) => h("span", step)));
+const crumbs = (...steps) =>
+  h(
+    "nav.crumbs",
+    { "aria-label": "Where you are" },
+    [link("#/", data.only ? "Summary" : "Overview"), ...steps].map((step) => h("span", step)),
+  );
 
 function figures({ totals }) {
   if (totals.share === null) return null;
   const [passages, sources] = [totals.counted.length, count(totals.sources.length, "source")];
-  return h("dl.tiles",
+  return h(
+    "dl.tiles",
     tile(percent(totals.share), "reused"),
     tile(number(totals.reused), `words reused, out of ${number(totals.own)}`),
     tile(number(passages), `${passages === 1 ? "passage" : "passages"}, from ${sources}`),
-    tile(number(totals.longest), "words in the longest passage"));
+    tile(number(totals.longest), "words in the longest passage"),
+  );
 }
 
 function warnings(file) {
   const hidden = ([reason, text]) => h("li", h("span.tag", reason), " ", named(text));
   return [
-    file.status !== "read" && h("p.reviewed.warn",
-      h("strong", file.readable ? "Partly read. " : "Not read, so not checked. "), file.reason),
-    file.flags.map(([, meaning]) => h("p.reviewed.warn", `This document ${meaning}. Converting and pasting can cause that too.`)),
-    file.hidden.length && h("details.hidden", h("summary", `Hidden text, which was not compared (${number(file.hidden.length)})`),
-      h("ul.plain", file.hidden.map(hidden))),
+    file.status !== "read" &&
+      h(
+        "p.reviewed.warn",
+        h("strong", file.readable ? "Partly read. " : "Not read, so not checked. "),
+        file.reason,
+      ),
+    file.flags.map(([, meaning]) =>
+      h("p.reviewed.warn", `This document ${meaning}. Converting and pasting can cause that too.`),
+    ),
+    file.hidden.length &&
+      h(
+        "details.hidden",
+        h("summary", `Hidden text, which was not compared (${number(file.hidden.length)})`),
+        h("ul.plain", file.hidden.map(hidden)),
+      ),
   ];
 }
 
@@ -31,8 +47,14 @@ function sourcesOf(file) {
   const rows = new Map(file.totals.sources.map((each) => [each.file, { ...each }]));
   for (const match of file.matches) {
     for (const held of match.held) {
-      if (held !== match.now.held && held !== match.held[0] && !isExcluded(file, held.file)) continue;
-      const row = entryOf(rows, held.file, () => ({ file: held.file, words: 0, passages: 0, longest: 0 }));
+      if (held !== match.now.held && held !== match.held[0] && !isExcluded(file, held.file))
+        continue;
+      const row = entryOf(rows, held.file, () => ({
+        file: held.file,
+        words: 0,
+        passages: 0,
+        longest: 0,
+      }));
       row.url ??= matchUrl(match, held);
     }
   }
@@ -44,14 +66,28 @@ function sourcesCard(file) {
   const item = ({ file: source, words, passages, longest, url }) => {
     const [excluded, id] = [isExcluded(file, source), `source-${source.id}`];
     const counted = `${count(words, "word")} in ${count(passages, "passage")}, longest ${number(longest)}`;
-    return h(excluded ? "li.excluded" : "li", { "--hue": hueOf(file, source) }, badge(file, source), h("div",
-      h("a", { href: url, title: source.name }, named(titleOf(source))),
-      h("small", excluded ? "Excluded" : words ? counted : "Nothing counted"),
-      words > 0 && meter(words / Math.max(1, file.totals.own)),
-      source.role !== "template" && h("p.actions", excluded
-        ? button("Restore", () => restoreSource(file, source), id)
-        : [button("Exclude", () => excludeSource(file, source), id),
-          documents.length > 1 && button("Exclude for all", () => excludeSource(null, source))])));
+    return h(
+      excluded ? "li.excluded" : "li",
+      { "--hue": hueOf(file, source) },
+      badge(file, source),
+      h(
+        "div",
+        h("a", { href: url, title: source.name }, named(titleOf(source))),
+        h("small", excluded ? "Excluded" : words ? counted : "Nothing counted"),
+        words > 0 && meter(words / Math.max(1, file.totals.own)),
+        source.role !== "template" &&
+          h(
+            "p.actions",
+            excluded
+              ? button("Restore", () => restoreSource(file, source), id)
+              : [
+                  button("Exclude", () => excludeSource(file, source), id),
+                  documents.length > 1 &&
+                    button("Exclude for all", () => excludeSource(null, source)),
+                ],
+          ),
+      ),
+    );
   };
   return shown.length && card("Sources", h("ul.plain.sources", shown.map(item)), more);
 }
@@ -59,52 +95,113 @@ function sourcesCard(file) {
 function highlight(match, text, isFirst) {
   const { held, counted, why, words } = match.now;
   const file = match.document;
-  const title = `${count(words, "word")}, source ${sourceNumber(file, held.file)}: ${titleOf(held.file)}` +
+  const title =
+    `${count(words, "word")}, source ${sourceNumber(file, held.file)}: ${titleOf(held.file)}` +
     (counted ? "" : `. Not counted: ${why}`);
-  return h(counted ? "a.match" : "a.match.off", { href: matchUrl(match), title, "--hue": hueOf(file, held.file),
-    id: isFirst && `match-${match.index}`, "data-number": isFirst && sourceNumber(file, held.file) }, text);
+  return h(
+    counted ? "a.match" : "a.match.off",
+    {
+      href: matchUrl(match),
+      title,
+      "--hue": hueOf(file, held.file),
+      id: isFirst && `match-${match.index}`,
+      "data-number": isFirst && sourceNumber(file, held.file),
+    },
+    text,
+  );
 }
 
-function wholeText(file) {
+/** The text in blocks that end with a paragraph if they can, each with the matches in it. */
+function cutIntoBlocks(file) {
   const blocks = [];
-  let next = 0;
   for (const piece of piecesOf(file)) {
-    if (piece.start > 0) blocks.push(h("p.quiet", "[…]"));
-    for (let at = piece.start; at < piece.end; ) {
-      const end = piece.after(at + BLOCK, /\n\s*\n/, 4 * BLOCK) ?? piece.after(at + BLOCK, /\n/, 4 * BLOCK) ??
-        Math.min(piece.end, at + 5 * BLOCK);
-      const nodes = [];
-      for (; file.matches[next]?.now.span[0] < end; next += 1) {
-        const [start, stop] = file.matches[next].now.span;
-        nodes.push(piece.slice(at, Math.max(at, start)));
-        nodes.push(highlight(file.matches[next], piece.slice(Math.max(at, start), Math.min(stop, end)), start >= at));
-        at = Math.min(stop, end);
-        if (stop > end) break;
-      }
-      blocks.push(h("div.block", nodes, piece.slice(at, end)));
-      at = end;
+    for (let start = piece.start, end; start < piece.end; start = end) {
+      const after = (pattern) => piece.after(start + BLOCK, pattern, 4 * BLOCK);
+      end = after(/\n\s*\n/) ?? after(/\n/) ?? Math.min(piece.end, start + 5 * BLOCK);
+      const matches = file.matches.slice(
+        firstWhere(file.matches, (match) => match.span[1] > start),
+        firstWhere(file.matches, (match) => match.span[0] >= end),
+      );
+      const element = h(start > 0 && start === piece.start ? "div.block.resumed" : "div.block");
+      blocks.push({ piece, span: [start, end], matches, element });
     }
   }
-  return h("article.text.paper", { "aria-label": "Text" }, blocks);
+  return blocks;
 }
+
+/** Only if its matches have changed. A block that stays keeps its height, and the reader's place. */
+function drawBlock(block) {
+  const { piece, span, matches, element } = block;
+  const state = matches.map(({ now }) => `${now.held.file.id} ${now.why}`).join();
+  if (state === block.state) return element;
+  block.state = state;
+  const nodes = [];
+  let done = span[0];
+  for (const match of matches.filter(({ now }) => overlap(now.span, span))) {
+    const [start, end] = [
+      Math.max(match.now.span[0], span[0]),
+      Math.min(match.now.span[1], span[1]),
+    ];
+    nodes.push(
+      piece.slice(done, start),
+      highlight(match, piece.slice(start, end), start === match.now.span[0]),
+    );
+    done = end;
+  }
+  return fill(element, nodes, piece.slice(done, span[1]));
+}
+
+const drawBlocks = (file) => (file.blocks ??= cutIntoBlocks(file)).map(drawBlock);
 
 function documentView(file) {
   const submission = submissions.get(file.owner);
-  const sibling = (each) => h("a.button", { href: documentUrl(each), "aria-current": each === file && "page" },
-    named(each.base), ` ${each.readable ? percent(each.totals.share) : "not read"}`);
+  const sibling = (each) =>
+    h(
+      "a.button",
+      { href: documentUrl(each), "aria-current": each === file && "page" },
+      named(each.base),
+      ` ${each.readable ? percent(each.totals.share) : "not read"}`,
+    );
   return [
     crumbs(),
-    h("div.title",
-      h("div", h("h1", named(titleOf(file))), file.name !== titleOf(file) && h("p.quiet", named(file.name))),
-      h("p.actions", h("a.button", { href: sheetUrl(submission) }, "All matches, for print"), exportButton(submission))),
-    submission.documents.length > 1 && h("nav.actions", { "aria-label": "Files" }, submission.documents.map(sibling)),
-    exclusionsNotice([file]), warnings(file), figures(file),
-    file.matches.length ? [
-      barcode(file),
-      h("div.columns.reading", h("aside.stack", sourcesCard(file), noteField(file)),
-        h("div", wholeText(file),
-          h("p.caption", "A number names the source. A passage with a dashed line and no colour is not counted."))),
-    ] : [file.readable && h("p.reviewed", "No matching passages were found in this document."), noteField(file)],
+    h(
+      "div.title",
+      h(
+        "div",
+        h("h1", named(titleOf(file))),
+        file.name !== titleOf(file) && h("p.quiet", named(file.name)),
+      ),
+      h(
+        "p.actions",
+        h("a.button", { href: sheetUrl(submission) }, "All matches, for print"),
+        exportButton(submission),
+      ),
+    ),
+    submission.documents.length > 1 &&
+      h("nav.actions", { "aria-label": "Files" }, submission.documents.map(sibling)),
+    exclusionsNotice([file]),
+    warnings(file),
+    figures(file),
+    file.matches.length
+      ? [
+          barcode(file),
+          h(
+            "div.columns.reading",
+            h("aside.stack", sourcesCard(file), noteField(file)),
+            h(
+              "div",
+              h("article.text.paper", { "aria-label": "Text" }, drawBlocks(file)),
+              h(
+                "p.caption",
+                "A number names the source. A passage with a dashed line and no colour is not counted.",
+              ),
+            ),
+          ),
+        ]
+      : [
+          file.readable && h("p.reviewed", "No matching passages were found in this document."),
+          noteField(file),
+        ],
   ];
 }
 

@@ -26,7 +26,8 @@ function fill(element, ...children) {
 
 const numerals = new Intl.NumberFormat("en");
 const number = (value) => numerals.format(value);
-const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
+const count = (value, noun, plural = `${noun}s`) =>
+  `${number(value)} ${value === 1 ? noun : plural}`;
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const most = (items, value) => items.reduce((best, item) => Math.max(best, value(item)), 0);
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
@@ -67,7 +68,10 @@ function firstOf(key, items, limit) {
   const next = shown + 500;
   const unfold = () => (unfolded.set(key, next), render());
   const label = items.length > next ? "Show 500 more" : "Show all";
-  const more = h("p.more", `${number(shown)} of ${number(items.length)} are shown. `,
-    button(label, unfold, `more-${key}`));
+  const more = h(
+    "p.more",
+    `${number(shown)} of ${number(items.length)} are shown. `,
+    button(label, unfold, `more-${key}`),
+  );
   return [items.slice(0, shown), items.length > shown && more];
 }

@@ -39,7 +39,8 @@ function changed() {
   recount();
   render();
   const counted = allMatches.filter((match) => match.now.counted).length;
-  if (connected || !data.review_url) tell(`${number(counted)} of ${count(allMatches.length, "match", "matches")} counted.`);
+  if (connected || !data.review_url)
+    tell(`${number(counted)} of ${count(allMatches.length, "match", "matches")} counted.`);
   storeReview();
 }
 
@@ -66,7 +67,8 @@ function onKey(event) {
   const { view, file, match } = route();
   if (!file || event.target.matches("input, textarea")) return;
   const by = { ArrowRight: 1, n: 1, ArrowLeft: -1, p: -1 }[event.key];
-  const other = by && file.matches[view === "match" && match ? match.index + by : match?.index ?? 0];
+  const other =
+    by && file.matches[view === "match" && match ? match.index + by : (match?.index ?? 0)];
   if (other && ["match", "document"].includes(view)) location.hash = matchUrl(other);
   else if (event.key === "Escape" && view === "match") location.hash = documentUrl(file, match);
   else return;
@@ -82,6 +84,9 @@ async function start() {
   if (ENTRY_LISTS.some((key) => review[key].length)) tellStrays();
   addEventListener("hashchange", navigate);
   addEventListener("keydown", onKey);
+  // While the reader looks at the overview, the longest text is made ready.
+  const longest = documents.reduce((a, b) => (b.length > a.length ? b : a), documents[0]);
+  if (longest) setTimeout(() => drawBlocks(longest), 50);
 }
 
 start();

@@ -1,16 +1,25 @@
 // One match, with both sides next to each other.
 
 const CONTEXT = 200;
+const OTHER_SIDE = { document: "Other submission", source: "Source", template: "Template" };
 const HAS_WORD = /[\p{L}\p{N}]/u;
 
-const statusTag = ({ now }) => (now.counted ? h("span.tag", "Counted") : h("span.tag.off", `Not counted: ${now.why}`));
+const statusTag = ({ now }) =>
+  now.counted ? h("span.tag", "Counted") : h("span.tag.off", `Not counted: ${now.why}`);
 
 function matchTags(match, held) {
-  const words = held === match.now.held && match.now.words < match.words
-    ? `${number(match.now.words)} of ${count(match.words, "word")}`
-    : count(match.words, "word");
-  return h("p.tags", h("span.tag", words), h("span.tag", KINDS[held.kind]), h("span.tag", GROUPS[match.group]),
-    match.shared_by > 2 && h("span.tag", `In ${count(match.shared_by, "submission")}`), statusTag(match));
+  const words =
+    held === match.now.held && match.now.words < match.words
+      ? `${number(match.now.words)} of ${count(match.words, "word")}`
+      : count(match.words, "word");
+  return h(
+    "p.tags",
+    h("span.tag", words),
+    h("span.tag", KINDS[held.kind]),
+    h("span.tag", GROUPS[match.group]),
+    match.shared_by > 2 && h("span.tag", `In ${count(match.shared_by, "submission")}`),
+    statusTag(match),
+  );
 }
 
 /** The document's side and the source's, each with its piece of text, span and shared runs. */
@@ -21,10 +30,11 @@ function sidesOf(match, held) {
     { role: "Source", file: held.file, span: held.there, pages: held.pages },
   ];
   for (const side of sides) side.piece = pieceAt(side.file, side.span);
-  const guessed = !isBest && sides[1].piece && commonRuns(sides.map((side) => [side.piece, side.span]));
+  const guessed =
+    !isBest && sides[1].piece && commonRuns(sides.map((side) => [side.piece, side.span]));
   sides.forEach((side, n) => {
     const place = (offsets) => [side.span[0] + offsets[2 * n], side.span[0] + offsets[2 * n + 1]];
-    side.runs = joinSpans(isBest ? match.shared.map(place) : guessed?.[n] ?? []);
+    side.runs = joinSpans(isBest ? match.shared.map(place) : (guessed?.[n] ?? []));
     side.sentences = isBest && isReworded(held.kind) ? match.sentences.map(place) : [];
   });
   return sides;
@@ -57,78 +67,161 @@ function marked({ piece, runs }, span, edits) {
 
 function sideHeading(side, match, held) {
   const { role, file, span, pages } = side;
-  return h("header",
-    h("p", role === "Source" && badge(match.document, held.file), h("b", named(titleOf(file))),
-      h("span.place", pages || `characters ${number(span[0])}–${number(span[1])}`)),
-    h("small", file.role === "template" ? "Template" : role, file.name !== titleOf(file) && [": ", named(file.name)],
-      file.library && [", in ", named(file.library)]));
+  return h(
+    "header",
+    h(
+      "p",
+      role === "Source" && badge(match.document, held.file),
+      h("b", named(titleOf(file))),
+      h("span.place", pages || `characters ${number(span[0])}–${number(span[1])}`),
+    ),
+    h(
+      "small",
+      role === "Source" ? OTHER_SIDE[file.role] : role,
+      file.name !== titleOf(file) && [": ", named(file.name)],
+      file.library && [", in ", named(file.library)],
+    ),
+  );
 }
 
 function passage(side, held, context) {
-  const { piece, span: [start, end] } = side;
+  const {
+    piece,
+    span: [start, end],
+  } = side;
   if (!piece) return h("p.quiet", "This report does not hold the passage.");
   const [from, to] = [Math.max(piece.start, start - context), Math.min(piece.end, end + context)];
   let [before, after] = [piece.slice(from, start), piece.slice(end, to)];
   if (from > 0) before = before.replace(/^\S{0,30}\s+/, "… ");
   if (to < piece.end) after = after.replace(/\s\S{0,30}$/, " …");
-  return [h("span.context", before), h("span.passage", marked(side, side.span, !isReworded(held.kind))),
-    h("span.context", after)];
+  return [
+    h("span.context", before),
+    h("span.passage", marked(side, side.span, !isReworded(held.kind))),
+    h("span.context", after),
+  ];
 }
 
-/** Both sides. With `scrolling` they have their surroundings, and move together. */
+/** Both sides. With `scrolling` they move together, and have their surroundings if there is room. */
 function sideBySide(match, held, scrolling) {
   const sides = sidesOf(match, held);
   const paired = sides[0].sentences.length > 0;
-  const region = (side) => (scrolling ? { tabindex: 0, role: "region", "aria-label": side.role } : {});
-  const panes = sides.map((side) => h("div.text", region(side),
-    passage(side, held, scrolling ? CONTEXT : 0)));
+  const region = (side) =>
+    scrolling ? { tabindex: 0, role: "region", "aria-label": side.role } : {};
+  const panes = sides.map((side) =>
+    h("div.text", region(side), passage(side, held, scrolling && !paired ? CONTEXT : 0)),
+  );
   if (scrolling) scrollTogether(panes);
   const sentence = (side, n) => h("td.text", marked(side, side.sentences[n], false));
-  return h(paired ? "div.evidence.paired" : "div.evidence", { "--hue": hueOf(match.document, held.file) },
-    h(scrolling ? "div.sides.scrolling" : "div.sides",
-      sides.map((side, n) => h("div.side", sideHeading(side, match, held), panes[n]))),
-    paired && h("table.sentences", h("caption", "Sentences that say the same"),
-      h("tbody", sides[0].sentences.map((_, n) => h("tr", sides.map((side) => sentence(side, n)))))));
+  return h(
+    paired ? "div.evidence.paired" : "div.evidence",
+    { "--hue": hueOf(match.document, held.file) },
+    h(
+      scrolling ? "div.sides.scrolling" : "div.sides",
+      sides.map((side, n) => h("div.side", sideHeading(side, match, held), panes[n])),
+    ),
+    paired &&
+      h(
+        "table.sentences",
+        h("caption", "Sentences that say the same"),
+        h(
+          "tbody",
+          sides[0].sentences.map((_, n) =>
+            h(
+              "tr",
+              sides.map((side) => sentence(side, n)),
+            ),
+          ),
+        ),
+      ),
+  );
 }
 
 function scrollTogether(panes) {
   const room = (pane) => pane.scrollHeight - pane.clientHeight;
   const moved = new Set();
-  panes.forEach((pane, n) => pane.addEventListener("scroll", () => {
-    if (moved.delete(pane)) return;
-    const other = panes[1 - n];
-    const before = other.scrollTop;
-    other.scrollTop = (pane.scrollTop / Math.max(1, room(pane))) * room(other);
-    if (other.scrollTop !== before) moved.add(other);
-  }));
+  panes.forEach((pane, n) =>
+    pane.addEventListener("scroll", () => {
+      if (moved.delete(pane)) return;
+      const other = panes[1 - n];
+      const before = other.scrollTop;
+      other.scrollTop = (pane.scrollTop / Math.max(1, room(pane))) * room(other);
+      if (other.scrollTop !== before) moved.add(other);
+    }),
+  );
 }
 
 const legend = (hue) =>
-  h("p.legend.caption", { "--hue": hue }, h("mark", "shared words"), h("span.edit", "words that differ"));
+  h(
+    "p.legend.caption",
+    { "--hue": hue },
+    h("mark", "shared words"),
+    h("span.edit", "words that differ"),
+  );
 
 function matchView(match, held = match.now.held) {
   const file = match.document;
   const step = (by, label) => {
     const other = file.matches[match.index + by];
-    return h("a.button", { href: other && matchUrl(other), id: by > 0 ? "next" : "previous",
-      "aria-keyshortcuts": by > 0 ? "ArrowRight n" : "ArrowLeft p", "aria-disabled": !other && "true" }, label);
+    return h(
+      "a.button",
+      {
+        href: other && matchUrl(other),
+        id: by > 0 ? "next" : "previous",
+        "aria-keyshortcuts": by > 0 ? "ArrowRight n" : "ArrowLeft p",
+        "aria-disabled": !other && "true",
+      },
+      label,
+    );
   };
-  const holder = (each) => h("li", badge(file, each.file),
-    h("a", { href: matchUrl(match, each), "aria-current": each === held && "true" }, named(titleOf(each.file))),
-    h("span.quiet", ` ${KINDS[each.kind].toLowerCase()}`, isExcluded(file, each.file) && ", excluded"));
+  const holder = (each) =>
+    h(
+      "li",
+      badge(file, each.file),
+      h(
+        "a",
+        { href: matchUrl(match, each), "aria-current": each === held && "true" },
+        named(titleOf(each.file)),
+      ),
+      h(
+        "span.quiet",
+        ` ${KINDS[each.kind].toLowerCase()}`,
+        isExcluded(file, each.file) && ", excluded",
+      ),
+    );
   const { dismissed } = match.now;
   return [
     crumbs(link(documentUrl(file, match), named(titleOf(file)))),
-    h("div.title", h("h1", `Match ${number(match.index + 1)} of ${number(file.matches.length)}`),
-      h("p.actions",
-        button(dismissed ? "Restore this match" : "Exclude this match", () => excludeMatch(match, !dismissed), "exclude"),
-        step(-1, "← Previous"), step(1, "Next →"))),
+    h(
+      "div.title",
+      h("h1", `Match ${number(match.index + 1)} of ${number(file.matches.length)}`),
+      h(
+        "p.actions",
+        button(
+          dismissed ? "Restore this match" : "Exclude this match",
+          () => excludeMatch(match, !dismissed),
+          "exclude",
+        ),
+        step(-1, "← Previous"),
+        step(1, "Next →"),
+      ),
+    ),
     matchTags(match, held),
     sideBySide(match, held, true),
-    h("div.title", legend(hueOf(file, held.file)), h("p.caption.keys", "Keys: ← and → for other matches, Esc for the document")),
-    h("div.columns", noteField(file, match),
-      (match.held.length > 1 || match.unlisted > 0) && h("section", h("h2", "Sources that hold this passage"),
-        h("ul.plain.holders", match.held.map(holder)),
-        match.unlisted > 0 && h("p.quiet", `and ${count(match.unlisted, "other source")}`))),
+    h(
+      "div.title",
+      legend(hueOf(file, held.file)),
+      h("p.caption.keys", "Keys: ← and → for other matches, Esc for the document"),
+    ),
+    h(
+      "div.columns",
+      noteField(file, match),
+      (match.held.length > 1 || match.unlisted > 0) &&
+        h(
+          "section",
+          h("h2", "Sources that hold this passage"),
+          h("ul.plain.holders", match.held.map(holder)),
+          match.unlisted > 0 && h("p.quiet", `and ${count(match.unlisted, "other source")}`),
+        ),
+    ),
   ];
 }

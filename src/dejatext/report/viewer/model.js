@@ -34,8 +34,13 @@ for (const file of documents) {
   const make = () => ({ name: file.owner, id: file.id, documents: [] });
   entryOf(submissions, file.owner, make).documents.push(file);
   file.matches = file.matches.map((match, index) => {
-    const held = match.held.map(([id, start, end, from, to, kind, pages]) => (
-      { file: files[id], span: [start, end], there: [from, to], kind, pages }));
+    const held = match.held.map(([id, start, end, from, to, kind, pages]) => ({
+      file: files[id],
+      span: [start, end],
+      there: [from, to],
+      kind,
+      pages,
+    }));
     return { ...match, held, index, span: held[0].span, document: file };
   });
 }
@@ -63,7 +68,9 @@ function sourceNumber(file, source) {
     const words = new Map();
     for (const match of file.matches) {
       const weight = match.group === "template" ? 1e-6 : match.words;
-      match.held.forEach((each, n) => words.set(each.file, (words.get(each.file) ?? 0) + !n * weight));
+      match.held.forEach((each, n) =>
+        words.set(each.file, (words.get(each.file) ?? 0) + !n * weight),
+      );
     }
     const ranked = [...words.keys()].sort((a, b) => words.get(b) - words.get(a));
     file.numbers = new Map(ranked.map((each, n) => [each, n + 1]));
@@ -74,8 +81,12 @@ function sourceNumber(file, source) {
 const HUES = [45, 205, 330, 150, 270, 20, 180, 90];
 const hueOf = (file, source) => HUES[(sourceNumber(file, source) - 1) % HUES.length];
 const badge = (file, source) =>
-  h("span.badge", { "--hue": hueOf(file, source) }, h("span.unseen", "Source "),
-    String(sourceNumber(file, source)));
+  h(
+    "span.badge",
+    { "--hue": hueOf(file, source) },
+    h("span.unseen", "Source "),
+    String(sourceNumber(file, source)),
+  );
 
 const documentUrl = (file, match) => `#/document/${file.id}${match ? `/${match.index}` : ""}`;
 const matchUrl = (match, held) =>

@@ -2,7 +2,8 @@
 
 const ORDERS = {
   Submission: (a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }),
-  Reused: (a, b) => (b.totals.share ?? -1) - (a.totals.share ?? -1) || b.totals.reused - a.totals.reused,
+  Reused: (a, b) =>
+    (b.totals.share ?? -1) - (a.totals.share ?? -1) || b.totals.reused - a.totals.reused,
   Words: (a, b) => b.totals.reused - a.totals.reused,
   Longest: (a, b) => b.totals.longest - a.totals.longest,
 };
@@ -15,8 +16,11 @@ let widelyShared = null;
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function isSought(submission) {
-  const names = [submission.name, ...submission.documents.map((file) => file.name),
-    ...submission.totals.sources.map((each) => each.file.name)];
+  const names = [
+    submission.name,
+    ...submission.documents.map((file) => file.name),
+    ...submission.totals.sources.map((each) => each.file.name),
+  ];
   return plain(names.join("\n")).includes(plain(listing.query.trim()));
 }
 
@@ -37,20 +41,42 @@ function overviewView() {
     h("h1", "Text reuse report"),
     h("p.lead", data.compared, " ", NO_VERDICT),
     exclusionsNotice(),
-    h("dl.tiles",
+    h(
+      "dl.tiles",
       tile(`${number(matched)} of ${number(all.length)}`, "submissions have counted matches"),
       tile(number(sum(all, (each) => each.totals.counted.length)), "matching passages"),
       tile(number(pairs().length), pairs().length === 1 ? "pair shares text" : "pairs share text"),
-      tile(number(unread.length), `${unread.length === 1 ? "file" : "files"} not read in full`)),
-    !allMatches.length && h("p.reviewed", "No matching passages were found. Any word-for-word run of " +
-      `${data.settings.min_words} words or more would have been reported.`),
-    h("div.columns",
-      h("div.stack",
-        h("input.search", { type: "search", id: "search", value: listing.query, oninput,
-          placeholder: "Search submissions, files and sources", "aria-label": "Search" }),
-        lists, unreadCard(unread)),
-      h("div.stack", all.length > 2 && card("The class", distribution()), graphCard(),
-        commonCard(), flagsCard())),
+      tile(number(unread.length), `${unread.length === 1 ? "file" : "files"} not read in full`),
+    ),
+    !allMatches.length &&
+      h(
+        "p.reviewed",
+        "No matching passages were found. Any word-for-word run of " +
+          `${data.settings.min_words} words or more would have been reported.`,
+      ),
+    h(
+      "div.columns",
+      h(
+        "div.stack",
+        h("input.search", {
+          type: "search",
+          id: "search",
+          value: listing.query,
+          oninput,
+          placeholder: "Search submissions, files and sources",
+          "aria-label": "Search",
+        }),
+        lists,
+        unreadCard(unread),
+      ),
+      h(
+        "div.stack",
+        all.length > 2 && card("The class", distribution()),
+        graphCard(),
+        commonCard(),
+        flagsCard(),
+      ),
+    ),
     scopeCard(),
   ];
 }
@@ -67,43 +93,86 @@ function submissionsCard() {
       Object.assign(listing, { order, reversed: current && !listing.reversed });
       render();
     };
-    return h(order === "Submission" ? "th" : "th.number", { scope: "col", "aria-sort": current && direction },
-      button(order, sort, `sort-${order}`));
+    return h(
+      order === "Submission" ? "th" : "th.number",
+      { scope: "col", "aria-sort": current && direction },
+      button(order, sort, `sort-${order}`),
+    );
   };
-  const headings = [...Object.keys(ORDERS).map(heading), h("th.spare", { scope: "col" }, "Main source")];
-  return card("Submissions",
-    found.length ? table(headings, shown.map(submissionRow)) : h("p.quiet", "Nothing has that name."), more);
+  const headings = [
+    ...Object.keys(ORDERS).map(heading),
+    h("th.spare", { scope: "col" }, "Main source"),
+  ];
+  return card(
+    "Submissions",
+    found.length
+      ? table(headings, shown.map(submissionRow))
+      : h("p.quiet", "Nothing has that name."),
+    more,
+  );
 }
 
 function submissionRow(submission) {
   const { share, reused, own, longest, sources } = submission.totals;
   const mine = submission.documents;
-  const name = h("th", { scope: "row" }, link(submissionUrl(submission), named(submission.title)),
-    share !== null && mine.some((file) => file.status !== "read") && h("span.tag.warn", "partly read"),
+  const name = h(
+    "th",
+    { scope: "row" },
+    link(submissionUrl(submission), named(submission.title)),
+    share !== null &&
+      mine.some((file) => file.status !== "read") &&
+      h("span.tag.warn", "partly read"),
     mine.some((file) => file.flags.length) && h("span.tag.warn", "flag"),
-    mine[0].submission && mine[0].name !== submission.name &&
-      h("small", mine.length > 1 ? count(mine.length, "file") : named(mine[0].base)));
-  if (share === null) return h("tr", name, h("td", { colspan: 4 }, h("span.tag.warn", "Not read, so not checked")));
-  return h("tr", name,
+    mine[0].submission &&
+      mine[0].name !== submission.name &&
+      h("small", mine.length > 1 ? count(mine.length, "file") : named(mine[0].base)),
+  );
+  if (share === null)
+    return h("tr", name, h("td", { colspan: 4 }, h("span.tag.warn", "Not read, so not checked")));
+  return h(
+    "tr",
+    name,
     h("td.number", meter(share), h("b.share", percent(share))),
     h("td.number", number(reused), h("small", ` of ${number(own)}`)),
     h("td.number", longest ? number(longest) : "–"),
-    h("td.spare", sources.length ? named(titleOf(sources[0].file)) : "–",
-      sources.length > 1 && h("small", `and ${number(sources.length - 1)} more`)));
+    h(
+      "td.spare",
+      sources.length ? named(titleOf(sources[0].file)) : "–",
+      sources.length > 1 && h("small", `and ${number(sources.length - 1)} more`),
+    ),
+  );
 }
 
 function pairsCard() {
   const sought = new Set([...submissions.values()].filter(isSought));
-  const [shown, more] = firstOf("pairs", pairs().filter(({ a, b }) => sought.has(a) || sought.has(b)), 8);
-  const row = (pair) => h("tr",
-    h("th", { scope: "row" }, link(pairUrl(pair), named(pair.a.title), " and ", named(pair.b.title))),
-    h("td.number", number(pair.words)), h("td.number", number(pair.parts.length)));
-  return shown.length && card("Pairs", table(["Submissions", "#Words", "#Passages"], shown.map(row)), more);
+  const [shown, more] = firstOf(
+    "pairs",
+    pairs().filter(({ a, b }) => sought.has(a) || sought.has(b)),
+    8,
+  );
+  const row = (pair) =>
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        link(pairUrl(pair), named(pair.a.title), " and ", named(pair.b.title)),
+      ),
+      h("td.number", number(pair.words)),
+      h("td.number", number(pair.parts.length)),
+    );
+  return (
+    shown.length &&
+    card("Pairs", table(["Submissions", "#Words", "#Passages"], shown.map(row)), more)
+  );
 }
 
 function graphCard() {
   const [shown, more] = firstOf("circles", circles(), 5);
-  return shown.length && card("Who shares text with whom", h("div.circles", shown.map(circleGraph)), more);
+  return (
+    shown.length &&
+    card("Who shares text with whom", h("div.circles", shown.map(circleGraph)), more)
+  );
 }
 
 function commonCard() {
@@ -115,51 +184,122 @@ function commonCard() {
       review.shared_by = match.shared_by;
       changed();
     };
-    return h("li",
-      h("blockquote", { dir: "auto" }, opening, end > start + 140 && "…"),
-      h("p.actions",
-        link(matchUrl(match), `In ${count(match.shared_by, "submission")}, ${count(match.words, "word")}`),
+    return h(
+      "li",
+      h(
+        "blockquote",
+        { dir: "auto" },
+        end > start + 140 ? opening.replace(/\s\S{0,20}$|$/, " …") : opening,
+      ),
+      h(
+        "p.actions",
+        link(
+          matchUrl(match),
+          `In ${count(match.shared_by, "submission")}, ${count(match.words, "word")}`,
+        ),
         match.now.counted
           ? button(`Set aside what ${match.shared_by} or more share`, setAside, `common-${n}`)
-          : statusTag(match)));
+          : statusTag(match),
+      ),
+    );
   };
-  return shown.length && card("Passages that many share",
-    h("p.quiet", "Such a passage may be a handout, or a source that many used."),
-    h("ul.plain", shown.map(item)), more);
+  return (
+    shown.length &&
+    card(
+      "Passages that many share",
+      h("p.quiet", "Such a passage may be a handout, or a source that many used."),
+      h("ul.plain", shown.map(item)),
+      more,
+    )
+  );
 }
 
 function unreadCard(unread) {
   const [shown, more] = firstOf("unread", unread, 20);
-  const row = (file) => h("tr", h("th", { scope: "row" }, named(file.name), h("small", file.role)),
-    h("td", h("span.tag.warn", file.status.replaceAll("-", " "))),
-    h("td", file.reason.startsWith(`${file.name} `) ? `It${file.reason.slice(file.name.length)}` : file.reason));
-  return shown.length && card("Not read, or not in full", table(["File", "Status", "Reason"], shown.map(row)), more);
+  const row = (file) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, named(file.name), h("small", file.role)),
+      h("td", h("span.tag.warn", file.status.replaceAll("-", " "))),
+      h(
+        "td",
+        file.reason.startsWith(`${file.name} `)
+          ? `It${file.reason.slice(file.name.length)}`
+          : file.reason,
+      ),
+    );
+  return (
+    shown.length &&
+    card("Not read, or not in full", table(["File", "Status", "Reason"], shown.map(row)), more)
+  );
 }
 
 function flagsCard() {
-  const items = documents.flatMap((file) => file.flags.map(([, meaning]) =>
-    h("li", link(documentUrl(file), named(titleOf(file))), ` ${meaning}.`)));
-  return items.length && card("Flags", h("ul.plain", items), h("p.quiet", "Converting and pasting can cause these too."));
+  const items = documents.flatMap((file) =>
+    file.flags.map(([, meaning]) =>
+      h("li", link(documentUrl(file), named(titleOf(file))), ` ${meaning}.`),
+    ),
+  );
+  return (
+    items.length &&
+    card(
+      "Flags",
+      h("ul.plain", items),
+      h("p.caption", "Converting and pasting can cause these too."),
+    )
+  );
 }
 
 function scopeCard() {
   const { min_words: least, model } = data.settings;
-  const [sources, more] = firstOf("sources", present.filter((file) => !file.owner && file.words), 10);
+  const [sources, more] = firstOf(
+    "sources",
+    present.filter((file) => !file.owner && file.words),
+    10,
+  );
   const guessed = present.filter((file) => file.encoding && file.encoding !== "utf-8");
   const fact = (term, ...text) => [h("dt", term), h("dd", text)];
-  const list = (items, describe) => h("ul.plain", items.map((each) => h("li", describe(each))));
-  const unread = data.only && data.unread_sources > 0 &&
+  const list = (items, describe) =>
+    h(
+      "ul.plain",
+      items.map((each) => h("li", describe(each))),
+    );
+  const unread =
+    data.only &&
+    data.unread_sources > 0 &&
     `${count(data.unread_sources, "file")} of the whole check could not be read.`;
-  return card("About this check", h("dl.facts",
-    fact("Compared", data.compared),
-    sources.length && fact("Sources", list(sources, (file) =>
-      [named(file.name), h("span.quiet", ` ${file.library || file.role}, ${count(file.words, "word")}`)]), more),
-    fact("Settings", `Every word-for-word run of ${least} words or more is reported. `,
-      model ? `Meaning was compared with the model ${model}.` : "Meaning was not compared."),
-    fact("Reused share", "The words in counted matches, out of the writer’s own words. Template, " +
-      "boilerplate and bibliography are left out of both. A cited quotation or paraphrase is not counted."),
-    guessed.length && fact("Guessed encodings", list(guessed, (file) => [named(file.name), `: ${file.encoding}`])),
-    data.only && fact("Other texts", "This report holds only their matched passages."),
-    data.anonymous && fact("Names", "Names are replaced by pseudonyms, and masked in the text."),
-    fact("Not checked", list([...data.not_checked, unread].filter(Boolean), String))));
+  return card(
+    "About this check",
+    h(
+      "dl.facts",
+      fact("Compared", data.compared),
+      sources.length &&
+        fact(
+          "Sources",
+          list(sources, (file) => [
+            named(file.name),
+            h("span.quiet", ` ${file.library || file.role}, ${count(file.words, "word")}`),
+          ]),
+          more,
+        ),
+      fact(
+        "Settings",
+        `Every word-for-word run of ${least} words or more is reported. `,
+        model ? `Meaning was compared with the model ${model}.` : "Meaning was not compared.",
+      ),
+      fact(
+        "Reused share",
+        "The words in counted matches, out of the writer’s own words. Template, " +
+          "boilerplate and bibliography are left out of both. A cited quotation or paraphrase is not counted.",
+      ),
+      guessed.length &&
+        fact(
+          "Guessed encodings",
+          list(guessed, (file) => [named(file.name), `: ${file.encoding}`]),
+        ),
+      data.only && fact("Other texts", "This report holds only their matched passages."),
+      data.anonymous && fact("Names", "Names are replaced by pseudonyms, and masked in the text."),
+      fact("Not checked", list([...data.not_checked, unread].filter(Boolean), String)),
+    ),
+  );
 }

@@ -26,7 +26,8 @@ function adoptReview(saved) {
     fresh[key] = saved[key] ?? blank;
     if (fresh[key] !== null && fresh[key].constructor !== (blank ?? 0).constructor) throw broken;
   }
-  if (ENTRY_LISTS.some((key) => fresh[key].some((each) => each?.constructor !== Object))) throw broken;
+  if (ENTRY_LISTS.some((key) => fresh[key].some((each) => each?.constructor !== Object)))
+    throw broken;
   review = fresh;
 }
 
@@ -61,7 +62,8 @@ function excludeSource(file, source) {
 }
 
 function restoreSource(file, source) {
-  const applies = (each) => each.source === source.name && [null, file.name].includes(each.document);
+  const applies = (each) =>
+    each.source === source.name && [null, file.name].includes(each.document);
   review.sources = review.sources.filter((each) => !applies(each));
   changed();
 }
@@ -70,15 +72,19 @@ function restoreSource(file, source) {
 function narrowReview(own, known) {
   const [names, sources] = [own, known].map((list) => new Set(list.map((file) => file.name)));
   const fits = (each) =>
-    (each.document === null || names.has(each.document)) && (!each.source || sources.has(each.source));
+    (each.document === null || names.has(each.document)) &&
+    (!each.source || sources.has(each.source));
   const lists = ENTRY_LISTS.map((key) => [key, review[key].filter(fits)]);
   return { ...review, ...Object.fromEntries(lists) };
 }
 
 /** How many of the review's entries name a passage or a file that this report does not have. */
 function countStrays() {
-  const places = new Set(documents.flatMap((file) =>
-    [null, ...file.matches].map((match) => placeKey(placeOf(file, match)))));
+  const places = new Set(
+    documents.flatMap((file) =>
+      [null, ...file.matches].map((match) => placeKey(placeOf(file, match))),
+    ),
+  );
   const lost = [...review.matches, ...review.notes].filter((each) => !places.has(placeKey(each)));
   return lost.length + review.sources.length - narrowReview(documents, present).sources.length;
 }

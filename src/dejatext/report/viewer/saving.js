@@ -16,8 +16,11 @@ function tell(message, isProblem = false) {
 function tellStrays() {
   const strays = countStrays();
   if (!strays) return;
-  tell(`${count(strays, "saved exclusion or note", "saved exclusions or notes")} could not be ` +
-    "placed: this report has no such file or passage.", true);
+  tell(
+    `${count(strays, "saved exclusion or note", "saved exclusions or notes")} could not be ` +
+      "placed: this report has no such file or passage.",
+    true,
+  );
 }
 
 async function fetchReview() {
@@ -45,13 +48,20 @@ async function storeReview() {
     while (unsaved) {
       unsaved = false;
       const headers = { "Content-Type": "application/json" };
-      const response = await fetch(data.review_url, { method: "PUT", headers, body: JSON.stringify(review) });
+      const response = await fetch(data.review_url, {
+        method: "PUT",
+        headers,
+        body: JSON.stringify(review),
+      });
       if (!response.ok) throw new Error(`Status ${response.status}.`);
     }
     tell("The review is stored.");
   } catch (error) {
     unsaved = true;
-    tell(`The review could not be stored. Save it to a file, or try another change. ${error.message}`, true);
+    tell(
+      `The review could not be stored. Save it to a file, or try another change. ${error.message}`,
+      true,
+    );
   }
   sending = false;
 }
@@ -106,12 +116,20 @@ function exportSubmission(submission) {
     const parts = joinSpans(spans.get(file))
       .filter((span) => pieceAt(file, span))
       .map((span) => [span[0], pieceAt(file, span).raw(...span)]);
-    return { name: file.name, role: file.role, submission: file.submission, library: file.library, parts };
+    return {
+      name: file.name,
+      role: file.role,
+      submission: file.submission,
+      library: file.library,
+      parts,
+    };
   });
   const absent = documents.filter((file) => !kept[file.id]);
-  const without = (sentence, { name }) => sentence.replace(
-    new RegExp(`(?<= )${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?=,|\\.$| and )`, "g"),
-    "another document");
+  const without = (sentence, { name }) =>
+    sentence.replace(
+      new RegExp(`(?<= )${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?=,|\\.$| and )`, "g"),
+      "another document",
+    );
   savePage(`dejatext-${submission.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/-$/, "")}.html`, {
     ...data,
     files: kept,

@@ -1,46 +1,96 @@
 // The views that list evidence in full, for reading through and for print.
 
-const savedNote = (text) => text && h("p.reviewed.remark", h("strong", "Reviewer’s note: "), named(String(text)));
+const savedNote = (text) =>
+  text && h("p.reviewed.remark", h("strong", "Reviewer’s note: "), named(String(text)));
 
 function evidence(match, held = match.now.held) {
   const others = match.held.length - 1 + match.unlisted;
-  return h(match.words < 120 ? "section.exhibit.short" : "section.exhibit",
-    h("div.title", h("h3", link(matchUrl(match, held), `Match ${number(match.index + 1)}`)), matchTags(match, held)),
+  return h(
+    "section.exhibit",
+    h(
+      "div.title",
+      h("h3", link(matchUrl(match, held), `Match ${number(match.index + 1)}`)),
+      matchTags(match, held),
+    ),
     sideBySide(match, held, false),
     others > 0 && h("p.caption", `Also in ${count(others, "other source")}.`),
-    savedNote(noteOn(match.document, match)));
+    savedNote(noteOn(match.document, match)),
+  );
 }
 
 function documentSheet(file, alone) {
-  const row = ({ file: source, words, passages, longest }) => h("tr",
-    h("th", { scope: "row" }, badge(file, source), named(titleOf(source)),
-      isExcluded(file, source) && h("span.tag.off", "excluded")),
-    [words, passages, longest].map((value) => h("td.number", number(value))));
-  const left = (match) => h("tr",
-    h("th", { scope: "row" }, link(matchUrl(match), `Match ${number(match.index + 1)}`), savedNote(noteOn(file, match))),
-    h("td", badge(file, match.now.held.file), match.pages), h("td", capital(match.now.why)),
-    h("td.number", number(match.words)));
+  const row = ({ file: source, words, passages, longest }) =>
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        badge(file, source),
+        named(titleOf(source)),
+        isExcluded(file, source) && h("span.tag.off", "excluded"),
+      ),
+      [words, passages, longest].map((value) => h("td.number", number(value))),
+    );
+  const left = (match) =>
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        link(matchUrl(match), `Match ${number(match.index + 1)}`),
+        savedNote(noteOn(file, match)),
+      ),
+      h("td", badge(file, match.now.held.file), match.pages),
+      h("td", capital(match.now.why)),
+      h("td.number", number(match.words)),
+    );
   const uncounted = file.matches.filter((match) => !match.now.counted);
-  return h("section.sheet",
-    h("div.title", h(alone ? "p.quiet" : "h2", named(file.name)),
-      file.matches.length && h("p.actions", link(documentUrl(file), "Read the whole text"))),
-    warnings(file), !alone && figures(file), savedNote(noteOn(file)),
-    file.matches.length ? [
-      barcode(file),
-      card("Sources", table(["Source", "#Words", "#Passages", "#Longest"], sourcesOf(file).map(row))),
-      file.totals.counted.length && [h("div.title", h("h2", "Counted matches"), legend()),
-        file.totals.counted.map((match) => evidence(match))],
-      uncounted.length && card("Shown, but not counted",
-        table(["Match", "Source and page", "Why", "#Words"], uncounted.map(left))),
-    ] : file.readable && h("p", "No matching passages were found in this document."));
+  return h(
+    "section.sheet",
+    h(
+      "div.title",
+      h(alone ? "p.quiet" : "h2", named(file.name)),
+      file.matches.length && h("p.actions", link(documentUrl(file), "Read the whole text")),
+    ),
+    warnings(file),
+    !alone && figures(file),
+    savedNote(noteOn(file)),
+    file.matches.length
+      ? [
+          barcode(file),
+          card(
+            "Sources",
+            table(["Source", "#Words", "#Passages", "#Longest"], sourcesOf(file).map(row)),
+          ),
+          file.totals.counted.length && [
+            h("div.title", h("h2", "Counted matches"), legend()),
+            file.totals.counted.map((match) => evidence(match)),
+          ],
+          uncounted.length &&
+            card(
+              "Shown, but not counted",
+              table(["Match", "Source and page", "Why", "#Words"], uncounted.map(left)),
+            ),
+        ]
+      : file.readable && h("p", "No matching passages were found in this document."),
+  );
 }
 
 function submissionView(submission) {
   return [
     !data.only && crumbs(link(submissionUrl(submission), named(submission.title))),
-    h("div.title", h("div", h("p.eyebrow", "Text reuse report"), h("h1", named(submission.title))),
-      h("p.actions", button("Print", () => print()), exportButton(submission))),
-    h("p.lead", NO_VERDICT), exclusionsNotice(submission.documents), figures(submission),
+    h(
+      "div.title",
+      h("div", h("p.eyebrow", "Text reuse report"), h("h1", named(submission.title))),
+      h(
+        "p.actions",
+        button("Print", () => print()),
+        exportButton(submission),
+      ),
+    ),
+    h("p.lead", NO_VERDICT),
+    exclusionsNotice(submission.documents),
+    figures(submission),
     submission.documents.map((file, _, all) => documentSheet(file, all.length === 1)),
     scopeCard(),
   ];
@@ -52,8 +102,13 @@ function pairView(a, b) {
   return [
     crumbs(),
     h("h1", name(a), " and ", name(b)),
-    h("p.lead", pair ? `They share ${count(pair.words, "word")} in ${count(pair.parts.length, "passage")}. ` : "They share no counted text. ",
-      NO_VERDICT),
+    h(
+      "p.lead",
+      pair
+        ? `They share ${count(pair.words, "word")} in ${count(pair.parts.length, "passage")}. `
+        : "They share no counted text. ",
+      NO_VERDICT,
+    ),
     exclusionsNotice([...a.documents, ...b.documents]),
     pair && [legend(), pair.parts.map(({ match, held }) => evidence(match, held))],
   ];

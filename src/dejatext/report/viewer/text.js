@@ -14,13 +14,7 @@ class Piece {
 
   unit(offset) {
     const point = Math.max(0, offset - this.start);
-    let [low, high] = [0, this.wide.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.wide[middle] < point) low = middle + 1;
-      else high = middle;
-    }
-    return point + low;
+    return point + firstWhere(this.wide, (each) => each >= point);
   }
 
   raw(start, end) {
@@ -39,6 +33,17 @@ class Piece {
     const found = pattern.exec(ahead);
     return found && offset + codePoints(ahead.slice(0, found.index + found[0].length));
   }
+}
+
+/** The index of the first item that passes `test`, which all later ones must pass too. */
+function firstWhere(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 const codePoints = (text) => [...text].length;
@@ -81,7 +86,10 @@ function joinSpans(spans) {
 
 /** For a further source, which has no alignment: the runs of three words that both sides have. */
 function commonRuns(sides) {
-  const word = new RegExp(`${UNSPACED.source}|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+`, "gu");
+  const word = new RegExp(
+    `${UNSPACED.source}|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+`,
+    "gu",
+  );
   const triples = sides.map(([piece, [start, end]]) => {
     const text = piece.raw(start, end);
     let [unit, point] = [0, start];

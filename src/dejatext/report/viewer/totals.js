@@ -23,12 +23,20 @@ function recount() {
     }
     const setAside = sum(file.matches, (match) => (match.now.setAside ? match.words : 0));
     const listed = countsGroup("bibliography") ? 0 : file.listed_words;
-    file.totals = totalsOf(file.matches, Math.max(0, file.words - setAside - listed), file.readable);
+    file.totals = totalsOf(
+      file.matches,
+      Math.max(0, file.words - setAside - listed),
+      file.readable,
+    );
   }
   for (const each of submissions.values()) {
     const read = each.documents.filter((file) => file.readable);
     const own = sum(read, (file) => file.totals.own);
-    each.totals = totalsOf(read.flatMap((file) => file.matches), own, read.length > 0);
+    each.totals = totalsOf(
+      read.flatMap((file) => file.matches),
+      own,
+      read.length > 0,
+    );
   }
   knownPairs = null;
 }
@@ -36,7 +44,8 @@ function recount() {
 /** The source that a match has now, how much of it that source holds, and why it does not count. */
 function judge(match, dismissed) {
   const open = match.held.filter((each) => !isExcluded(match.document, each.file));
-  const wordsIn = (each) => Math.round((match.words * overlap(each.span, match.span)) / size(match.span));
+  const wordsIn = (each) =>
+    Math.round((match.words * overlap(each.span, match.span)) / size(match.span));
   // The next source is the first of those that hold most of it.
   const widest = most(open, wordsIn);
   const next = open.find((each) => widest > 0 && wordsIn(each) === widest);
@@ -53,7 +62,8 @@ function judge(match, dismissed) {
     (dismissed && "excluded by the reviewer") ||
     (!next && "source excluded") ||
     (match.group === "cited" && isReworded(held.kind) && "cited and reworded") ||
-    (review.kinds.includes(held.kind) && `${KINDS[held.kind].toLowerCase()} matches are excluded`) ||
+    (review.kinds.includes(held.kind) &&
+      `${KINDS[held.kind].toLowerCase()} matches are excluded`) ||
     (words < review.min_words && `under ${count(review.min_words, "word")}`);
   const setAside = common || (groupIsOff && SET_ASIDE.includes(match.group));
   const span = words === match.words ? match.span : part;
@@ -99,7 +109,9 @@ function pairs() {
     pair.words = Math.max(first, second);
     pair.parts = pair.sides[first >= second && pair.sides[0].length ? 0 : 1];
   }
-  knownPairs = [...found.values()].sort((x, y) => y.words - x.words || x.a.id - y.a.id || x.b.id - y.b.id);
+  knownPairs = [...found.values()].sort(
+    (x, y) => y.words - x.words || x.a.id - y.a.id || x.b.id - y.b.id,
+  );
   return knownPairs;
 }
 
@@ -117,7 +129,9 @@ function partOf(held, match) {
 /** The words of these parts, less those from a place that is counted already. */
 function countOnce(parts) {
   const reached = new Map();
-  const ordered = [...parts].sort((a, b) => a.start - b.start || a.end - b.end || a.words - b.words);
+  const ordered = [...parts].sort(
+    (a, b) => a.start - b.start || a.end - b.end || a.words - b.words,
+  );
   return sum(ordered, ({ held, start, end, words }) => {
     const from = Math.max(start, reached.get(held.file) ?? 0);
     reached.set(held.file, Math.max(from, end));
@@ -131,7 +145,10 @@ function commonPassages() {
   const wide = allMatches.filter((match) => match.shared_by >= 3 && match.group !== "template");
   wide.sort((a, b) => b.shared_by - a.shared_by || b.words - a.words);
   return wide.filter((match) => {
-    const places = [[match.document, match.span], ...match.held.map((each) => [each.file, each.there])];
+    const places = [
+      [match.document, match.span],
+      ...match.held.map((each) => [each.file, each.there]),
+    ];
     const known = places.map(([file, span]) => {
       const spans = entryOf(seen, file, () => []);
       return spans.some((other) => 2 * overlap(span, other) > size(span)) || !spans.push(span);
