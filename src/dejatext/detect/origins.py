@@ -24,6 +24,8 @@ class Stock:
     blocks: NDArray[np.int64]
     words: NDArray[np.int64]
     owners: NDArray[np.int64]
+    peers: bool = False
+    """Whether it holds the documents being checked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +73,12 @@ class Origins:
     def stocks(self) -> list[Stock]:
         """The segments, in the order in which their entries are numbered."""
         stocks = []
-        owners = (origin.owner for origin in self.in_memory)
+        origins = iter(self.in_memory)
         for segment in self._segments:
-            rows = [(entry.blocks, entry.words, next(owners)) for entry in segment.entries]
-            stocks.append(Stock(segment.postings, *np.array(rows, np.int64).T))
+            own = list(zip(segment.entries, origins, strict=False))
+            rows = [(entry.blocks, entry.words, origin.owner) for entry, origin in own]
+            blocks, words, owners = np.array(rows, np.int64).T
+            stocks.append(Stock(segment.postings, blocks, words, owners, own[0][1].peer))
         return stocks + [
             Stock(part.segment.postings, part.segment.blocks, part.segment.words, part.owners)
             for part in self.stored

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dejatext.detect.origins import Stock
 from dejatext.detect.passage import LEFT_OUT
-from dejatext.detect.votes import MAX_POSTINGS, count_kept, keep_crowded, read_hits, weigh_keys
+from dejatext.detect.votes import count_kept, keep_crowded, read_hits, weigh_keys
 from dejatext.fingerprint.seeds import seed_keys
 from dejatext.fingerprint.segment import BLOCK
 from dejatext.text.document import Span
@@ -23,6 +23,7 @@ _KEY_LENGTH = 30
 _THICK = 300
 _GAP = 1500
 _SOURCE_GAP = 8000
+_MAX_READS = 256  # postings of one key, from the sources and again from the documents
 _HITS_AT_ONCE = 1 << 22
 _PRIOR_BLOCKS = 5000  # so that a key stays evidence when a whole small class has it
 
@@ -112,20 +113,28 @@ class Retriever:
     ) -> NDArray[np.int64]:
         """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
         found = []
-        holders = np.zeros(len(keys), np.int64)
-        for n, stock in enumerate(self._stocks):
-            entries, owners = stock.postings.entries, self._owners[n]
+        holders = np.zeros((2, len(keys)), np.int64)  # among the sources, and among the documents
+        for stock, owners, whole in zip(self._stocks, self._owners, self._whole, strict=True):
             starts, counts = stock.postings.find(keys)
-            found.append((entries, starts, counts, self._segment_blocks[n], owners))
-            holders += counts if self._whole[n] else count_kept(entries, starts, counts, owners)
-        weights = weigh_keys(keys, holders, self._blocks + _PRIOR_BLOCKS)
-        reads = np.cumsum(np.minimum(holders, MAX_POSTINGS * len(found))) // _HITS_AT_ONCE
+            kept_counts = (
+                counts if whole else count_kept(stock.postings.entries, starts, counts, owners)
+            )
+            holders[int(stock.peers)] += kept_counts
+            found.append((starts, counts, kept_counts))
+        weights = weigh_keys(keys, holders.sum(axis=0), self._blocks + _PRIOR_BLOCKS)
+        # Segments share out the reading of a key, so that more of them make no more work.
+        shares = np.minimum(1, _MAX_READS / np.maximum(1, holders))
+        reads = np.cumsum(np.minimum(holders, _MAX_READS).sum(axis=0)) // _HITS_AT_ONCE
         kept = [np.zeros(0, np.int64)]
         for a, b in pairwise([*np.flatnonzero(_breaks(reads, 0)).tolist(), len(keys)]):
-            parts = [
-                read_hits(entries, starts[a:b], counts[a:b], first, owners, owner)
-                for entries, starts, counts, first, owners in found
-            ]
+            parts = []
+            for n, (starts, counts, kept_counts) in enumerate(found):
+                stock = self._stocks[n]
+                limits = np.ceil(kept_counts[a:b] * shares[int(stock.peers), a:b]).astype(np.int64)
+                place = self._segment_blocks[n], self._owners[n], owner
+                parts.append(
+                    read_hits(stock.postings.entries, starts[a:b], counts[a:b], limits, *place)
+                )
             hits = np.concatenate([kept[0], *parts]) + a
             hits.sort()
             kept.append(keep_crowded(hits, keys, offsets, weights, self._min_votes))

@@ -8,9 +8,7 @@ from dejatext.fingerprint.seeds import RUN_KEY
 from dejatext.store.postings import VALUE_MASK
 from dejatext.tasks.kernel import as_int, kernel
 
-MAX_POSTINGS = 256
-"""How many postings of one key are read from one segment."""
-
+_SAMPLE = 1024  # postings
 _WINDOW = 400  # code points of the document, to either side of a hit
 
 
@@ -48,7 +46,7 @@ def count_kept(
     """For each key, its postings that are not left out. A long list is sampled."""
     kept = np.zeros(len(starts), np.int64)
     for key in range(len(starts)):
-        stride = 1 + as_int(counts[key]) // (4 * MAX_POSTINGS)
+        stride = 1 + as_int(counts[key]) // _SAMPLE
         for at in range(as_int(starts[key]), as_int(starts[key]) + counts[key], stride):
             block = as_int(entries[at] & np.uint64(VALUE_MASK))
             kept[key] += stride * (owners[block] != LEFT_OUT)
@@ -60,19 +58,20 @@ def read_hits(
     entries: NDArray[np.uint64],
     starts: NDArray[np.uint32],
     counts: NDArray[np.uint32],
+    limits: NDArray[np.int64],
     first_block: int,
     owners: NDArray[np.int32],
     own: int,
 ) -> NDArray[np.int64]:
     """Each posting as its block << 32 | the number of its key, unless `own` owns the block."""
     total = 0
-    for count in counts:
-        total += min(count, MAX_POSTINGS)
+    for limit in limits:
+        total += limit
     hits = np.empty(total, np.int64)
     found = 0
     for key in range(len(starts)):
         at, end = as_int(starts[key]), as_int(starts[key]) + counts[key]
-        limit = found + MAX_POSTINGS
+        limit = found + limits[key]
         while at < end and found < limit:
             block = as_int(entries[at] & np.uint64(VALUE_MASK))
             if not len(owners) or (owners[block] != own and owners[block] != LEFT_OUT):
@@ -91,6 +90,20 @@ def keep_crowded(
     min_votes: float,
 ) -> NDArray[np.int64]:
     """Of sorted hits, those of run keys, and those with enough weight near them in both texts."""
+    # In a large collection most hits stand alone, and are dropped without a branch.
+    near = np.empty(len(hits) + 1, np.int64)
+    count = 0
+    for n in range(len(hits)):
+        block, key = hits[n] >> 32, hits[n] & 0xFFFFFFFF
+        near[count] = hits[n]
+        count += (
+            (n > 0 and block - (hits[n - 1] >> 32) <= 1)
+            | (n + 1 < len(hits) and (hits[n + 1] >> 32) - block <= 1)
+            | (weights[key] >= min_votes)
+            | (keys[key] & np.uint64(RUN_KEY) > 0)
+        )
+    hits = near[:count]
+
     places = np.empty(len(hits), np.int64)
     before = np.empty(len(hits) + 1, np.float64)
     before[0] = 0.0

@@ -96,6 +96,7 @@ class Pages:
             raise DamagedFileError(path, "is cut short" if excess < 0 else "is damaged")
         self._words = np.frombuffer(mapped, np.uint64, pages * _PAGE_WORDS, start)
         self._sums = np.frombuffer(mapped, np.uint32, pages, start + pages * PAGE)
+        self._checked = np.zeros(pages // 8 + 1, np.uint8)
         self._arrays: dict[str, tuple[NDArray[Any], int]] = {
             name: (np.ndarray(shape, descr_to_dtype(kind), mapped, start + first * PAGE), first)
             for name, (kind, shape, first) in table["arrays"].items()
@@ -123,10 +124,12 @@ class Pages:
         return array[start:end]
 
     def check_all(self) -> None:
+        """Also the pages that were found intact before."""
+        self._checked[:] = 0
         self._check_bytes(np.zeros(1, np.int64), np.array([self._words.nbytes], np.int64))
 
     def _check_bytes(self, lows: NDArray[np.int64], highs: NDArray[np.int64]) -> None:
-        if not _are_intact(self._words, self._sums, self._seed, lows, highs):
+        if not _are_intact(self._words, self._sums, self._seed, lows, highs, self._checked):
             raise DamagedFileError(self.path)
 
 
@@ -160,14 +163,14 @@ def _are_intact(
     seed: int,
     lows: NDArray[np.int64],
     highs: NDArray[np.int64],
+    done: NDArray[np.uint8],
 ) -> bool:
-    """Sums each page once, however many of the ranges of bytes touch it."""
-    done = np.zeros(len(sums) // 8 + 1, np.uint8)
+    """`done` has a bit for each page that was found intact. Threads can at worst lose one."""
     for n in range(len(lows)):
         if lows[n] < highs[n]:
             for page in range(lows[n] // PAGE, (highs[n] - 1) // PAGE + 1):
                 if not done[page >> 3] >> (page & 7) & 1:
-                    done[page >> 3] |= 1 << (page & 7)
                     if _checksum(words[page * _PAGE_WORDS :], page, seed) != sums[page]:
                         return False
+                    done[page >> 3] |= 1 << (page & 7)
     return True

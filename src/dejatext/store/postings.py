@@ -15,6 +15,7 @@ VALUE_MASK = (1 << VALUE_BITS) - 1
 """Every value is smaller than this."""
 
 _BUCKET_POSTINGS = 8
+_AT_ONCE = 256  # keys
 
 
 def pack(keys: NDArray[np.uint64], values: NDArray[np.integer]) -> NDArray[np.uint64]:
@@ -74,26 +75,34 @@ def _find(
     keys: NDArray[np.uint64],
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     starts, counts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
-    # Two loops, so that the processor can wait for many of the first one's reads at once.
-    for n in range(len(keys)):
-        bucket = as_int(keys[n] >> shift)
-        starts[n], counts[n] = buckets[bucket], buckets[bucket + 1] - buckets[bucket]
-    for n in range(len(keys)):
-        lowest = keys[n] << np.uint64(VALUE_BITS)
-        bucket_entries = entries[starts[n] : starts[n] + counts[n]]
-        below = _count_below(bucket_entries, lowest)
-        starts[n] += below
-        counts[n] = _count_below(bucket_entries, lowest | np.uint64(VALUE_MASK)) - below
+    # The first two loops have no branch that hangs on what they read, so the processor waits for
+    # many reads at once. The third then finds its buckets in the cache.
+    for first in range(0, len(keys), _AT_ONCE):
+        batch = range(first, min(len(keys), first + _AT_ONCE))
+        for n in batch:
+            bucket = as_int(keys[n] >> shift)
+            starts[n], counts[n] = buckets[bucket], buckets[bucket + 1] - buckets[bucket]
+        for n in batch:
+            if counts[n]:
+                low, high = entries[starts[n]], entries[as_int(starts[n]) + counts[n] - 1]
+                shifted = np.uint64(VALUE_BITS)
+                counts[n] *= (low >> shifted <= keys[n]) & (keys[n] <= high >> shifted)
+        for n in batch:
+            start, end = as_int(starts[n]), as_int(starts[n]) + counts[n]
+            lowest = keys[n] << np.uint64(VALUE_BITS)
+            start = _first_from(entries, start, end, lowest)
+            end = _first_from(entries, start, end, lowest | np.uint64(VALUE_MASK))
+            starts[n], counts[n] = start, end - start
     return starts, counts
 
 
 @step
-def _count_below(entries: NDArray[np.uint64], limit: np.uint64) -> int:
-    low, high = 0, len(entries)
+def _first_from(entries: NDArray[np.uint64], low: int, high: int, limit: np.uint64) -> int:
+    """Where in [low, high] the entries reach the limit."""
     while high - low > 4 * _BUCKET_POSTINGS:
         middle = (low + high) // 2
         low, high = (middle, high) if entries[middle] < limit else (low, middle)
-    count = low
-    for entry in entries[low:high]:
-        count += entry < limit
-    return count
+    first = low
+    for at in range(low, high):
+        first += entries[np.uint64(at)] < limit
+    return first
