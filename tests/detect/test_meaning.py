@@ -110,6 +110,13 @@ def test_a_source_a_hundred_times_longer_than_the_essay():
     assert_is(second, Kind.TRANSLATED, GERMAN, LAMP)
 
 
+def test_a_faint_translation_in_a_long_essay_on_the_subject():
+    essay = "\n\n".join([*[example("essays/ada-honest.txt")] * 5, GERMAN, OWN])
+    (match,) = checked(essay, FOG, TOWER).matches
+    assert (match.kind, match.source) == (Kind.TRANSLATED, "s1")
+    assert match.text in GERMAN and coverage([match], span_of(GERMAN, essay)) > 0.8
+
+
 def test_meaning_lengthens_a_copied_passage_into_one():
     copied = paragraph("sources/fog-signals.txt", 2)
     (match,) = checked(f"{OWN}\n\n{copied} {PARAPHRASE}", FOG).matches

@@ -97,3 +97,8 @@ def test_many_pdfs_give_the_same_with_one_worker_or_four(tmp_path):
     alone = list(read(tmp_path, workers=1))
     assert [each.text for each in alone] == [f"N{n:03} words." for n in range(20)]
     assert list(read(tmp_path, workers=4)) == alone
+
+
+def test_a_pdf_that_is_no_more_than_its_first_line_is_not_taken_for_prose(tmp_path):
+    (tmp_path / "essay.pdf").write_bytes(b"%PDF-1.4 broken")
+    assert [document.status for document in read(tmp_path)] == ["unreadable"]

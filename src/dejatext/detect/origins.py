@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.passage import Origin
+from dejatext.detect.passage import LEFT_OUT, Origin
 from dejatext.fingerprint.segment import Segment
 from dejatext.store.postings import Postings
 
@@ -66,6 +66,16 @@ class Origins:
             name = part.checked.get(number - part.first) or part.rename(entry.about.name)
             self.made[number] = Origin(name, entry.text, entry.about, int(owner), number=number)
         return self.made[number]
+
+    def few(self, owner: int, most: int) -> list[int]:
+        """The numbers of all that an owner is compared with; none if there are more than `most`."""
+        if len(self.in_memory) > 2 * most:
+            return []
+        numbers = [origin.number for origin in self.in_memory if origin.owner != owner]
+        for part in self.stored:
+            kept = np.flatnonzero((part.owners != LEFT_OUT) & (part.owners != owner))
+            numbers += (part.first + kept[: most + 1]).tolist()
+        return numbers if len(numbers) <= most else []
 
     def part_of(self, number: int) -> Stored:
         return self.stored[bisect_right(self.stored, number, key=lambda part: part.first) - 1]

@@ -89,7 +89,7 @@ def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
     for kind, magic in _MAGIC:
         if magic.match(head):
             return kind
-    if suffix == ".pdf" and b"endobj" in head:
+    if suffix == ".pdf" and (b"endobj" in head or head.startswith(b"%PDF")):
         return "pdf"
     if suffix == ".ipynb":
         raise refuse("notebook")

@@ -24,6 +24,8 @@ _MIN_COSINE = 0.35
 _CROWDED = 0.85  # a window this near counts, however many others are as near
 _CONTEXT = 6  # sentences aligned on either side of a region
 _NEAR = 4  # sentences between hits of one region
+# So few and so short sources are aligned whole, which finds what is too faint to be retrieved.
+_FEW_SOURCES, _SMALL_PAIR = 12, 250_000
 _WHOLE = 1 << 22  # sentence pairs; more are not held in one table
 # The best-voted regions are aligned until this many have come to nothing: a few, and more for
 # a longer document. So the work is linear however alike the texts are.
@@ -79,6 +81,12 @@ class MeaningSearcher:
         chains: defaultdict[int, list[Chain]] = defaultdict(list)
         failures = _FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE
         done: defaultdict[int, list[NDArray[np.int64]]] = defaultdict(list)
+        for source in self._origins.few(owner, _FEW_SOURCES):
+            theirs = sentences_of(source)
+            if 0 < len(ours) * len(theirs) <= _SMALL_PAIR:
+                box = np.array([0, len(ours), 0, len(theirs)])
+                chains[source] = _align_strips(ours, theirs, box, self._embedding, search_size)
+                done[source].append(box)
         for source, box in self._regions(meaning.windows, open_rows, owner):
             if not any(
                 (b[::2] <= box[::2]).all() and (box[1::2] <= b[1::2]).all() for b in done[source]
