@@ -112,9 +112,7 @@ def test_a_source_a_hundred_times_longer_than_the_essay():
 
 def test_a_faint_translation_in_a_long_essay_on_the_subject():
     essay = "\n\n".join([*[example("essays/ada-honest.txt")] * 5, GERMAN, OWN])
-    (match,) = checked(essay, FOG, TOWER).matches
-    assert (match.kind, match.source) == (Kind.TRANSLATED, "s1")
-    assert match.text in GERMAN and coverage([match], span_of(GERMAN, essay)) > 0.8
+    assert_is(*checked(essay, FOG, TOWER).matches, Kind.TRANSLATED, GERMAN, LAMP)
 
 
 def test_meaning_lengthens_a_copied_passage_into_one():

@@ -32,6 +32,7 @@ _SMALL_SEARCH = 1e5  # two texts of some hundred words
 # In tokens: what a step may pass over in our text, and in theirs, and what each costs.
 _MAX_SKIP, _MAX_SOURCE_SKIP, _SKIP_COST = 25, 90, 0.05
 _TURN_COST = 1.5  # of a step back in the source
+_PARAGRAPH_COST = 1.0  # of a step into our next paragraph, which may be the writer's own
 _COPY = 0.9  # the cosine of sentences that are all but equal
 _LOOK_BACK = 40  # pairs
 # A rough stretch is bridged if it is this short, or this small a part of the passage, and if
@@ -70,15 +71,17 @@ def chain_sentences(
         ),
     )
     # Paragraphs are mostly taken whole, and their first and last sentences often say little.
-    edge = ours.breaks[seen.rows] & theirs.breaks[seen.columns]
-    edge |= ours.breaks[seen.rows + 1] & theirs.breaks[seen.columns + 1]
+    cells, diagonal = seen.rows * (len(theirs) + 1) + seen.columns, len(theirs) + 2
+    opens, closes = (ours.breaks[seen.rows + n] & theirs.breaks[seen.columns + n] for n in (0, 1))
+    edge = opens & ~ours.breaks[seen.rows + 1] & np.isin(cells + diagonal, cells[odds > 0])
+    edge |= closes & ~ours.breaks[seen.rows] & np.isin(cells - diagonal, cells[odds > 0])
     odds[edge & (odds > -numbers.paragraph_bonus) & (odds < _JUST_ENOUGH)] = _JUST_ENOUGH
     lengths = np.minimum(np.diff(ours.bounds)[seen.rows], np.diff(theirs.bounds)[seen.columns])
     most = np.where(seen.foreign, numbers.translated_per_token, numbers.paraphrased_per_token)
     pairs["odds"] = np.minimum(odds, most * lengths)
     pairs = pairs[odds >= _LEAST_ODDS]
 
-    chain_of, worth = _chain(pairs, ours.bounds, theirs.bounds)
+    chain_of, worth = _chain(pairs, ours.bounds, theirs.bounds, np.cumsum(ours.breaks))
     chains = [Chain(pairs[chain_of == n], evidence) for n, evidence in enumerate(worth.tolist())]
     chains = _bridge(chains, ours, theirs, embedding)
     more = numbers.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
@@ -90,7 +93,10 @@ def chain_sentences(
 
 @kernel
 def _chain(
-    pairs: NDArray[np.void], ours: NDArray[np.int64], theirs: NDArray[np.int64]
+    pairs: NDArray[np.void],
+    ours: NDArray[np.int64],
+    theirs: NDArray[np.int64],
+    paragraphs: NDArray[np.int64],
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     """A sentence that was split or joined stands in two pairs, of which the second counts less."""
     score = np.empty(len(pairs), np.float64)
@@ -110,6 +116,7 @@ def _chain(
             if source_skip <= _MAX_SOURCE_SKIP and not mixed:
                 gain = odds / 2 - 0.3 if h == i or k == j else odds
                 gain -= _SKIP_COST * (skip + source_skip) + _TURN_COST * (j < k)
+                gain -= _PARAGRAPH_COST * (paragraphs[h] != paragraphs[i])
                 if score[m] + gain > score[n]:
                     score[n], previous[n] = score[m] + gain, m
     return follow_steps(previous, score, _MIN_CHAIN)
