@@ -105,7 +105,7 @@ def test_sources_beyond_those_that_a_match_names_are_counted():
     sources = [Document(writer.around(text), f"source-{n}") for n in range(30)]
     [cluster] = clusters_of([writer.around(text)], sources)
     assert len(cluster.witnesses) + cluster.unlisted == 31
-    assert sum(is_about(each.text or "", text) for each in cluster.witnesses) >= 2
+    assert all(is_about(each.text, text) for each in cluster.witnesses)
 
 
 def test_a_witness_has_the_title_and_page_of_its_own_article():

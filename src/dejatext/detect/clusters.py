@@ -36,7 +36,7 @@ class Witness:
     span: Span
     pages: tuple[Page, ...]
     text: str | None
-    """None in a source that was not checked itself, unless a match quotes it."""
+    """None in a source that was not checked itself, unless the matches quote all of it."""
     heading: str
     """The last line before it that looks like a title, in a document that was checked."""
     date: str
@@ -158,8 +158,12 @@ class _Evidence:
                 if quoted or match.source_pages:
                     mention = _Mention(match.source_span, match.source_pages, quoted)
                     mentions[match.source].add(mention)
-                for other in (other for other in match.also if other.source_pages):
-                    mentions[other.source].add(_Mention(other.source_span, other.source_pages))
+                for other in match.also:
+                    span, quoted = other.source_span, None
+                    if other.excerpt:
+                        quoted = other.excerpt.text[span.start - other.excerpt.start :][: len(span)]
+                    if quoted or other.source_pages:
+                        mentions[other.source].add(_Mention(span, other.source_pages, quoted))
         self._mentions = {name: _Mentions(each) for name, each in mentions.items()}
 
     def witness(self, place: Place) -> Witness:
