@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from dejatext.detect.result import CheckedDocument, Excerpt, Match, OtherSource, Result, Source
 from dejatext.readers.names import one_line
+from dejatext.report.caveats import listing_only, without_conditions, without_model_error
 from dejatext.report.masking import Masker
 from dejatext.report.spreadsheet import encode_csv
 from dejatext.text.document import Page, Status
@@ -53,7 +54,7 @@ class Pseudonyms:
             documents=_by_name(map(self._document, result.documents)),
             sources=_by_name(map(self._source, result.sources)),
             settings=replace(result.settings, model=model),
-            not_checked=tuple(self._rewrite(each, guess=False) for each in result.not_checked),
+            not_checked=tuple(map(self._caveat, result.not_checked)),
             templates=_by_name(map(self._source, result.templates)),
             libraries=tuple(replace(e, name=self._libraries[e.name]) for e in result.libraries),
         )
@@ -63,6 +64,10 @@ class Pseudonyms:
         rows = [(new, old) for old, new in (self._libraries | self.names).items()]
         rows += [(new, old) for old, new in self.submissions.items() if old not in self.names]
         return encode_csv([("pseudonym", "stands_for"), *sorted(rows)])
+
+    def _caveat(self, sentence: str) -> str:
+        sentence = listing_only(self.names, without_conditions(without_model_error(sentence)))
+        return self._rewrite(sentence, guess=False)
 
     def _rewrite(self, sentence: str, guess: bool = True) -> str:
         """With pseudonyms for whole names, and other names masked."""

@@ -13,6 +13,7 @@ from typing import Any
 from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
 from dejatext.errors import InputError
 from dejatext.readers.names import one_line
+from dejatext.report.caveats import listing_only
 from dejatext.report.overview import FLAGS, describe_comparison, name_pages
 from dejatext.text.document import Span, Status
 
@@ -69,6 +70,9 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
     not_checked = list(map(one_line, result.not_checked))
     for absent in (one_line(name) for name in texts if not entries[ids[name]]):
         not_checked = [_without(absent, sentence) for sentence in not_checked]
+    if submission is not None:
+        kept = [file["name"] for file in entries if file]
+        not_checked = [listing_only(kept, sentence) for sentence in not_checked]
     return {
         "files": entries,
         "only": submission and one_line(submission),

@@ -1,6 +1,7 @@
 // Keeping a review: on the app's server, in a file, or in a copy of the report.
 
 const policyOf = (page) => page.querySelector("meta[http-equiv]");
+const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 let unsaved = false;
 let sending = false;
@@ -103,6 +104,17 @@ function saveCopy() {
   unsaved = false;
 }
 
+/** As in caveats.py: a list of texts in an uncovered language names only these files. */
+function listingOnly(kept, sentence) {
+  const list = /(?<=does not cover that language: ).*?(?=(?: and [\d,]+ more)?\.$)/;
+  return sentence.replace(list, (listed) => {
+    const names = kept.map(({ name }) => name).filter((name) => listed.includes(name));
+    const known = names.sort((a, b) => b.length - a.length).map(literally).join("|") || "(?!)";
+    const item = new RegExp(`(^|, )(?:(${known})|.+?)(?=, |$)`, "g");
+    return listed.replace(item, (_, comma, name) => comma + (name ?? "another document"));
+  });
+}
+
 /** Of other files it keeps only what this submission matches, exactly as payload.py does. */
 function exportSubmission(submission) {
   const own = submission.documents;
@@ -127,14 +139,16 @@ function exportSubmission(submission) {
   const absent = documents.filter((file) => !kept[file.id]);
   const without = (sentence, { name }) =>
     sentence.replace(
-      new RegExp(`(?<= )${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?=,|\\.$| and )`, "g"),
+      new RegExp(`(?<= )${literally(name)}(?=,|\\.$| and )`, "g"),
       "another document",
     );
   savePage(`dejatext-${submission.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/-$/, "")}.html`, {
     ...data,
     files: kept,
     only: submission.name,
-    not_checked: data.not_checked.map((sentence) => absent.reduce(without, sentence)),
+    not_checked: data.not_checked.map((sentence) =>
+      listingOnly(kept.filter(Boolean), absent.reduce(without, sentence)),
+    ),
     review: narrowReview(own, [...own, ...spans.keys()]),
   });
 }
