@@ -165,6 +165,33 @@ def test_a_library_keeps_namesakes_and_erases_on_request(server):
     assert not (server.data / library).exists()
 
 
+def test_a_removal_outlasts_cancel_and_damage_never_looks_empty(server):
+    library = "libraries/" + server.api.post("libraries", data={"title": "Old"}).json()["id"]
+    server.finished(server.post(f"{library}/run", documents={"quillon.txt": ADA, "ben.txt": BEN}))
+    server.api.post(f"{library}/remove", data={"name": "quillon.txt"})
+    server.worker().suspend()
+    server.api.post(f"{library}/cancel")
+    assert server.finished(library)["state"] == "done"
+    for file in filter(Path.is_file, (server.data / library).rglob("*")):
+        assert b"quillon" not in file.read_bytes()
+
+    (server.data / library / "index/catalogue.sqlite").write_bytes(b"x" * 999)
+    assert server.finished(server.post(f"{library}/run", documents=PAIR))["state"] == "failed"
+    assert "is damaged" in server.api.get(f"{library}/documents").json()["detail"]
+    server.api.delete(library)
+
+
+def test_only_the_app_says_why_the_model_is_missing(start, tmp_path, monkeypatch):
+    for name in "DEJATEXT_CACHE", "HF_HOME", "HF_HUB_CACHE":
+        monkeypatch.setenv(name, str(tmp_path / "empty"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    server = start()
+    check = server.post("checks", {"words_only": False}, documents=PAIR)
+    said = server.result(check)["not_checked"][0]
+    assert said == "Meaning was not checked. The model could not be had."
+    assert "could not be downloaded" in server.finished(check)["notes"][0]
+
+
 def test_the_manual_s_example_runs(server, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (script,) = re.findall(r"```sh\n(api\(\).*?)```", (ROOT / "docs/web.md").read_text(), re.S)

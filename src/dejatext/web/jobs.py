@@ -129,9 +129,13 @@ class Jobs:
             self._stop(key)
             record = self.get(kind, key)
             if record.state.is_busy:
-                # A library's next job must not do what was cancelled.
-                dropped = {"files": (), "removals": ()} if kind is Library else {}
-                record = self._commit(record, state=State.CANCELLED, stage=None, **dropped)
+                # A library's next job must not add what was cancelled.
+                dropped = {"files": ()} if kind is Library else {}
+                # Stopped half way, a removal would leave a text on the disk that no list shows.
+                if getattr(record, "removals", ()):
+                    record = self._enqueue(record, **dropped)
+                else:
+                    record = self._commit(record, state=State.CANCELLED, stage=None, **dropped)
                 self.data.sweep(record)
             return record
 

@@ -53,7 +53,8 @@ def list_documents(library: str, jobs: TheJobs) -> list[Holding]:
         held = dejatext.Index(jobs.data.index(record)).documents()
     except InputError:
         # The first job makes the index, and may not have come that far.
-        if record.state is State.DONE and jobs.data.index(record).is_dir():
+        index = jobs.data.index(record)
+        if (record.state is State.DONE and index.is_dir()) or any(index.glob("*.words")):
             raise
         return []
     return [
@@ -80,7 +81,7 @@ def remove_documents(library: str, name: Annotated[list[str], Form()], jobs: The
 
 @router.post("/{library}/cancel")
 def cancel_library_job(library: str, jobs: TheJobs) -> Library:
-    """Drop the additions and removals that are not done yet."""
+    """Drop the additions that are not done yet. Removals go on."""
     return jobs.cancel(Library, library)
 
 

@@ -7,12 +7,14 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import dejatext
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
+from dejatext.report.caveats import without_model_error
 from dejatext.report.overview import count
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
@@ -104,6 +106,8 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
     )
     if result.settings.words_only and not check.settings.words_only:
         news.send(finding=result.not_checked[0])
+        # The app shows the cause to its owner. The report is for passing on.
+        result = replace(result, not_checked=tuple(map(without_model_error, result.not_checked)))
     outcome = Outcome(
         id=new_id(),
         finished=now(),
