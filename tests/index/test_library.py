@@ -296,7 +296,8 @@ def test_vectors_come_later_and_survive_a_merge():
     assert texts()
     with pytest.raises(DejatextError, match=merged.name):
         assert open_snapshot("lib").segments[0].meaning
-    assert "vectors of" in run("index repair lib").stdout
+    repaired = run("index repair lib").stdout
+    assert "vectors of" in repaired and "No text is lost" in repaired
     assert Index("lib").add().given_vectors == len(texts())
 
 

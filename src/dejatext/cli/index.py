@@ -173,6 +173,8 @@ def repair(library: Library) -> None:
     with show_progress() as progress:
         damage = dejatext.Index(library, progress).repair()
     again = f"These are now gone from {library}. Add the documents again."
+    if all(each.only_vectors for each in damage):
+        again = f"No text is lost. To make these vectors again, run: dejatext index add {library}"
     _show([*_describe(damage), again] if damage else [f"{library} is intact."])
 
 
