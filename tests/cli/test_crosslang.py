@@ -44,6 +44,15 @@ def test_train_then_rank(model):
     assert "5 more" in done.stderr
 
 
+def test_a_library_ranks_as_its_files_do():
+    assert CliRunner().invoke(app, "index add lib en.jsonl --words-only").exit_code == 0
+    plain, stored = (
+        json.loads(run(f"rank de.jsonl --against {each} --model cl-c3g --top 1 --json -").stdout)
+        for each in ("en.jsonl", "lib")
+    )
+    assert stored["queries"] == plain["queries"]
+
+
 def test_unread_files_are_listed_and_no_file_is_its_own_candidate():
     Path("all").mkdir()
     Path("all/empty.txt").touch()

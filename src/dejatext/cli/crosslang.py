@@ -142,13 +142,18 @@ def rank(
     saved = [Path(model)] if model else []
     vet_outputs([json] if json else [], None, [*paths, *against, *saved])
 
+    from dejatext.detect.libraries import separate, with_stored
     from dejatext.readers import ReadOptions
     from dejatext.similarity import ranking
 
+    queries, candidates = (
+        [*files, *with_stored((), libraries)]
+        for files, libraries in map(separate, (paths, against))
+    )
     with show_progress() as progress:
         result = ranking.rank(
-            paths,
-            against,
+            queries,
+            candidates,
             model,
             top=top,
             language=language,
