@@ -32,7 +32,7 @@ def test_hyphens_and_ligatures_do_not_defeat_a_match():
     document = read_pdf(pdf(block(lines, font="Mapped"), codes={"#": "ﬃ"}), OPTIONS)
     assert "agree-\nment in the well-\nknown office" in document.text
     source = f"{Q} Then came an agreement in the well-known office of the mayor."
-    (match,) = matches_of(document.text, source, words_only=True)
+    (match,) = matches_of(document.text, source)
     assert match.kind == "verbatim"
     assert coverage([match], span_of("known office of the mayor", document.text)) == 1
 
