@@ -53,9 +53,9 @@ def check(
 ) -> Result:
     """Find the passages that `documents` share with each other and with the sources `against`.
 
-    An input is a file, a folder, an archive, a library or a `Document`; a `str` is always a path. Text from a
-    `template` is set aside. `sources_only` leaves out the comparison of the documents with each
-    other. Every verbatim run of `min_words` is reported. Conditions in `where`, such as
+    An input is a file, a folder, an archive, a library or a `Document`; a `str` is always a path.
+    Text from a `template` is set aside. `sources_only` leaves out the comparison of the documents
+    with each other. Every verbatim run of `min_words` is reported. Conditions in `where`, such as
     "date<1900", narrow the sources by their metadata.
 
     Meaning is compared too, unless `words_only`. `model` is a name on huggingface.co or a folder;
