@@ -118,9 +118,12 @@ class Pages:
 
     def read(self, name: str, start: int = 0, end: int | None = None) -> NDArray[Any]:
         """A checked slice."""
-        array = self[name]
+        array, first = self._arrays[name]
         start, end, _ = slice(start, end).indices(len(array))
-        self.check(name, np.array([start]), np.array([end]))
+        size = array.nbytes // max(1, len(array))
+        self._check_bytes(
+            *(np.array([row * size + first * PAGE], np.int64) for row in (start, end))
+        )
         return array[start:end]
 
     def check_all(self) -> None:
