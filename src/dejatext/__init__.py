@@ -9,8 +9,17 @@ if TYPE_CHECKING:
     from dejatext.comments.reading import read_comments
     from dejatext.comments.result import OpinionCloud
     from dejatext.detect.clusters import Cluster, Witness, find_clusters
+    from dejatext.detect.pairs import Pair
     from dejatext.detect.pipeline import align, check
-    from dejatext.detect.result import CheckedDocument, Group, Kind, Match, Pair, Result, Source
+    from dejatext.detect.result import (
+        CheckedDocument,
+        Group,
+        Kind,
+        Match,
+        Result,
+        SharedPassage,
+        Source,
+    )
     from dejatext.detect.style.pipeline import judge_style, style
     from dejatext.detect.style.result import DocumentStyle, StylePassage, StyleResult
     from dejatext.errors import DejatextError
@@ -47,6 +56,7 @@ __all__ = [
     "Result",
     "Segmentation",
     "Segmenter",
+    "SharedPassage",
     "Source",
     "Span",
     "Status",
@@ -80,8 +90,9 @@ _HOMES = {
     "comments.reading": "read_comments",
     "comments.result": "OpinionCloud",
     "detect.clusters": "Cluster Witness find_clusters",
+    "detect.pairs": "Pair",
     "detect.pipeline": "align check",
-    "detect.result": "CheckedDocument Group Kind Match Pair Result Source",
+    "detect.result": "CheckedDocument Group Kind Match Result SharedPassage Source",
     "detect.style.pipeline": "judge_style style",
     "detect.style.result": "DocumentStyle StylePassage StyleResult",
     "errors": "DejatextError",

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dejatext.detect.pairs import Evidence, Pair, list_pairs
 from dejatext.detect.style.result import DocumentStyle
 from dejatext.detect.web.result import WebSearch
 from dejatext.text.document import Flag, Hidden, Page, Span, Status
@@ -35,6 +36,7 @@ class Group(StrEnum):
     BIBLIOGRAPHY = "bibliography"
     TEMPLATE = "template"
     BOILERPLATE = "boilerplate"
+    COMMON = "common"
 
     @property
     def is_supplied(self) -> bool:
@@ -90,6 +92,8 @@ class OtherSource:
     source_pages: tuple[Page, ...] = ()
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
     """None if the source is a checked document, whose whole text is in the result."""
+    evidence: Evidence | None = None
+    """As in `Match`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,11 +132,16 @@ class Match:
     """Whether it is set aside on request, because so many submissions hold it."""
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
     """None if the source is a checked document, whose whole text is in the result."""
+    evidence: Evidence | None = None
+    """None unless the source is another submission, and was weighed against the class."""
+    shared_passage: int | None = None
+    """The matches that have one number, in any document, are one ring or one common passage."""
 
     @property
     def is_set_aside(self) -> bool:
         """Whether its words count neither as reused nor as the writer's."""
-        return self.ignored or self.group.is_supplied or self.group is Group.BIBLIOGRAPHY
+        others = Group.BIBLIOGRAPHY, Group.COMMON
+        return self.ignored or self.group.is_supplied or self.group in others
 
     @property
     def is_counted(self) -> bool:
@@ -195,15 +204,16 @@ class CheckedDocument(Source):
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
-    """Two submissions that share counted text. A document that stands alone is its own."""
+class SharedPassage:
+    """A passage that several submissions hold: a ring, which is counted, or common wording."""
 
-    a: str
-    b: str
-    words: int
-    """On the side that has more. Text that several of one's files repeat counts once."""
-    documents: tuple[tuple[str, str], ...]
-    """The files of `a` and `b` that share it."""
+    number: int
+    """The `shared_passage` of its matches."""
+    holders: tuple[str, ...]
+    """The submissions, in order of their names."""
+    document: str
+    """One of their files, whose `match` stands for all."""
+    match: Match
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,46 +256,32 @@ class Result:
 
     @property
     def pairs(self) -> list[Pair]:
-        """The pairs of submissions that share text, those with the most words first."""
-        owner = {each.name: each.submission or each.name for each in self.documents}
-        # For each submission and each other, what it has from there: words, and their place.
-        taken: defaultdict[tuple[str, str], list[tuple[str, Span, int]]] = defaultdict(list)
-        files: defaultdict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+        """The submissions that share counted text, the strongest evidence first.
+
+        A ring makes no pair of every two members. Each has one, with its closest, and these
+        come last.
+        """
+        return list_pairs(self.documents)
+
+    @property
+    def rings(self) -> list[SharedPassage]:
+        """The counted passages that many submissions hold, the most widely held first."""
+        return [each for each in self._shared_passages() if each.match.is_counted]
+
+    @property
+    def common(self) -> list[SharedPassage]:
+        """The passages of the group `common`, each once, the most widely held first."""
+        return [each for each in self._shared_passages() if each.match.group is Group.COMMON]
+
+    def _shared_passages(self) -> list[SharedPassage]:
+        held: defaultdict[int, list[tuple[CheckedDocument, Match]]] = defaultdict(list)
         for document in self.documents:
-            for match in (match for match in document.matches if match.is_counted):
-                best = OtherSource(match.span, match.source, match.source_span, match.kind)
-                seen = set()
-                for held in sorted((best, *match.also), key=lambda each: each.source):
-                    # Two who took from one known source need not have seen each other's work.
-                    if held.source not in owner or match.source not in owner:
-                        continue
-                    one, other = sorted((document.name, held.source), key=owner.__getitem__)
-                    files[owner[one], owner[other]].add((one, other))
-                    if (holder := owner[held.source]) not in seen:
-                        seen.add(holder)
-                        taken[owner[document.name], holder].append(_part_of(held, match))
-        pairs = [
-            Pair(
-                a, b, max(_count_once(taken[a, b]), _count_once(taken[b, a])), tuple(sorted(names))
-            )
-            for (a, b), names in files.items()
-        ]
-        return sorted(pairs, key=lambda pair: (-pair.words, pair.a, pair.b))
-
-
-def _part_of(held: OtherSource, match: Match) -> tuple[str, Span, int]:
-    """The source, about where it has the match, and how many of the match's words it has."""
-    overlap, scale = held.span.overlap(match.span), len(held.source_span) / len(held.span)
-    start = held.source_span.start + int(scale * max(0, match.span.start - held.span.start))
-    place = Span(start, start + max(1, round(scale * overlap)))
-    return held.source, place, match.words * overlap // len(match.span)
-
-
-def _count_once(parts: list[tuple[str, Span, int]]) -> int:
-    """The words of these parts, less those that come from a place that is counted already."""
-    total = 0
-    reached: defaultdict[str, int] = defaultdict(int)
-    for source, place, words in sorted(parts):
-        total += words * max(0, place.end - max(place.start, reached[source])) // len(place)
-        reached[source] = max(reached[source], place.end)
-    return total
+            for match in document.matches:
+                if match.shared_passage is not None:
+                    held[match.shared_passage].append((document, match))
+        passages = []
+        for number, places in sorted(held.items()):
+            holders = sorted({document.submission or document.name for document, _ in places})
+            document, match = sorted(places, key=lambda place: place[1].words)[len(places) // 2]
+            passages.append(SharedPassage(number, tuple(holders), document.name, match))
+        return sorted(passages, key=lambda each: (-len(each.holders), -each.match.words))

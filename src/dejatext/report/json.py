@@ -7,7 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from dejatext.detect.result import CheckedDocument, Match, OtherSource, Pair, Result, Source
+from dejatext.detect.pairs import Pair
+from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
 from dejatext.detect.style.result import DocumentStyle, Outcome, StylePassage, StyleResult
 from dejatext.report.online import address, date, search_to_json
 from dejatext.store.atomic import write_whole

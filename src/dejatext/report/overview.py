@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dejatext.detect.result import DEFAULT_METHOD, CheckedDocument, Pair, Result, Source
+from dejatext.detect.pairs import Pair
+from dejatext.detect.result import DEFAULT_METHOD, CheckedDocument, Result, Source
 from dejatext.report.online import is_incomplete
 from dejatext.text.document import Flag, Page
 from dejatext.text.wording import count

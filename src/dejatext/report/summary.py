@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from dejatext.detect.result import Pair, Result, Source
+from dejatext.detect.pairs import Pair
+from dejatext.detect.result import Result, Source
 from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches
