@@ -1,6 +1,6 @@
 """Giving each match its group. A passage is split wherever its group changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from dejatext.detect.review.bibliography import find_bibliography
 from dejatext.detect.review.boilerplate import is_boilerplate
 from dejatext.detect.review.holders import Holders
 from dejatext.detect.review.marks import Marks
+from dejatext.detect.review.splitting import split_passage
 from dejatext.text.document import Document, Span
 from dejatext.text.tokens import SENTENCE, WHOLE, Words
 
@@ -28,7 +29,6 @@ _GROUPS = (
     Group.TEMPLATE,
 )
 _WIDELY_SHARED = 8
-_MIN_PART = 4  # matched words; fewer say nothing about how a passage was presented
 
 
 def review(
@@ -57,7 +57,7 @@ def review(
             labels[listed[passage.start : passage.end]] = _GROUPS.index(Group.BIBLIOGRAPHY)
             if ignore_shared_by:
                 labels += _WIDELY_SHARED * (_sharers(passage, words, holders) >= ignore_shared_by)
-        for part, label in _split(passage, labels):
+        for part, label in split_passage(passage, labels, words):
             parts.append((replace(claim, passage=part), number, label))
             listed[part.start : part.end] = False
 
@@ -87,33 +87,3 @@ def _sharers(passage: Passage, words: Words, holders: Holders) -> NDArray[np.int
     cuts = [0, *(np.flatnonzero(own["opens"][1:] >= SENTENCE) + 1).tolist(), len(own)]
     spans = (Span(int(own["start"][a]), int(own["end"][b - 1])) for a, b in pairwise(cuts))
     return np.repeat([holders.count_submissions(span) for span in spans], np.diff(cuts))
-
-
-def _split(passage: Passage, labels: NDArray[np.int64]) -> Iterator[tuple[Passage, int]]:
-    """Cut where the label changes. Scraps join a neighbour if verbatim, and are dropped if not."""
-    cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
-    matched = passage.tied
-    parts = [[a, b, int(labels[a])] for a, b in pairwise(cuts) if matched[a:b].sum() >= _MIN_PART]
-    if len(cuts) == 2 or not parts:
-        yield passage, int(np.bincount(labels[matched], minlength=1).argmax())
-        return
-    joined = parts[:1]
-    for part in parts[1:]:
-        if part[2] == joined[-1][2]:
-            joined[-1][1] = part[1]
-        else:
-            joined.append(part)
-
-    floor = 0
-    for number, (start, end, label) in enumerate(joined):
-        ceiling = joined[number + 1][0] if number + 1 < len(joined) else len(labels)
-        while start > floor and passage.links["certain"][start - 1]:
-            start -= 1
-        while end < ceiling and passage.links["certain"][end]:
-            end += 1
-        floor = end
-        # At a cut, unmatched words are the writer's own, such as a citation or a lead-in.
-        first, *_, last = (np.flatnonzero(matched[start:end]) + start).tolist()
-        start, end = first if start else 0, last + 1 if end < len(labels) else end
-        if part_passage := passage.part(passage.start + start, passage.start + end):
-            yield part_passage, label
