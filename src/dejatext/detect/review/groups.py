@@ -13,6 +13,7 @@ from dejatext.detect.passage import Passage
 from dejatext.detect.result import Group, Match
 from dejatext.detect.review.bibliography import find_bibliography
 from dejatext.detect.review.boilerplate import is_boilerplate
+from dejatext.detect.review.declarations import find_declarations
 from dejatext.detect.review.holders import Holders
 from dejatext.detect.review.marks import Marks
 from dejatext.detect.review.splitting import split_passage
@@ -27,6 +28,7 @@ _GROUPS = (
     Group.QUOTED_AND_CITED,
     Group.BIBLIOGRAPHY,
     Group.TEMPLATE,
+    Group.BOILERPLATE,
 )
 _WIDELY_SHARED = 8
 
@@ -43,8 +45,12 @@ def review(
         return (), 0
     marks = Marks(document, words)
     listed = np.zeros(len(words), np.bool_)
-    for span in find_bibliography(document, [claim.passage.span(words) for claim in claims]):
+    spans = [claim.passage.span(words) for claim in claims]
+    for span in find_bibliography(document, spans):
         listed[marks.words_in(span)] = True
+    declared = np.zeros(len(words), np.bool_)
+    for span in find_declarations(document, spans):
+        declared[marks.words_in(span)] = True
 
     parts: list[tuple[Claim, int, int]] = []
     for number, claim in enumerate(claims):
@@ -55,6 +61,7 @@ def review(
             quoted, cited = marks.of(claim.origin, passage)
             labels = quoted + 2 * cited
             labels[listed[passage.start : passage.end]] = _GROUPS.index(Group.BIBLIOGRAPHY)
+            labels[declared[passage.start : passage.end]] = _GROUPS.index(Group.BOILERPLATE)
             if ignore_shared_by:
                 labels += _WIDELY_SHARED * (_sharers(passage, words, holders) >= ignore_shared_by)
         for part, label in split_passage(passage, labels, words):
