@@ -1,10 +1,15 @@
 """Which words of a passage the writer marked as quoted or cited."""
 
+import re
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Origin, Passage
-from dejatext.detect.review.citations import find_citations
+from dejatext.detect.review.attributions import find_attributions
+from dejatext.detect.review.bibliography import find_bibliography
+from dejatext.detect.review.citations import find_citations, name_entries
 from dejatext.detect.review.quotations import (
     MAX_LENGTH,
     find_overlong,
@@ -19,6 +24,9 @@ _CITATION_REACH = 150  # words that one citation can cover
 _LEAD_IN = 15  # words of a passage that may stand outside a quotation which the source has too
 _TAG = 8  # words such as "As Abara (2014) puts it", which are one with their quotation
 _CONTEXT = 600  # code points around a passage in which its citation may stand
+_BLOCK = 4000  # code points that are searched for citations at a time
+_BLOCK_MARGIN = 310  # room for the longest citation
+_CARRIED = 4000  # code points over which attributions can carry a citation on
 _LONG_LINE = 130  # a line of more code points is a whole paragraph
 
 Mask = NDArray[np.bool_]
@@ -34,6 +42,7 @@ class Marks:
         self._starts = np.ascontiguousarray(words["start"])
         self._blocks = _spans(document, Role.BLOCK_QUOTE)
         self._notes = _spans(document, Role.NOTE_MARK)
+        self._found: dict[int, list[Span]] = {}
 
     def words_in(self, span: Span) -> slice:
         first, last = self._starts.searchsorted(np.array([span.start, span.end], np.int32))
@@ -55,24 +64,79 @@ class Marks:
             for quotation in (self.words_in(each) for each in spans if each.overlap(near))
             if count_words(self._words[quotation]) >= _MIN_QUOTED
         ]
-        citations = find_citations(text, near) + _near(self._notes, near)
 
         quotations = self._own_quotations(origin, passage, quotations)
         quoted = _mask(passage, quotations)
         edges = np.array([(each.start, each.stop) for each in quotations], np.int64).reshape(-1, 2)
         unquoted = len(quoted) - np.count_nonzero(quoted)
+        is_copy = passage.links["certain"].all()
 
         covered, tags = [], []
-        for citation in citations:
+        for citation in self._citations(near) + self._carried_on(near, origin, passage):
             sentence, reach = self._reach(citation, edges, passage)
             own = np.count_nonzero(~quoted[_within(passage, sentence)])
-            if unquoted - own <= _LEAD_IN or not self._is_copied(citation, origin, passage):
+            is_alone = unquoted - own <= _LEAD_IN and (quoted.any() or not is_copy)
+            if is_alone or not self._is_copied(citation, origin, passage):
                 covered.append(reach)
                 if own <= _TAG and _touching(edges, sentence.start, sentence.stop):
                     tags.append(sentence)
         overlong = [self.words_in(each) for each in find_overlong(spans, len(text))]
         cited = _mask(passage, covered) & ~(quoted & _mask(passage, overlong))
         return quoted | _mask(passage, tags), cited
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        text = self._document.text
+        entries = (span.of(text) for span in find_bibliography(self._document, ()))
+        return name_entries(entry for entry in entries if len(entry.split()) > 3)
+
+    def _citations(self, within: Span) -> list[Span]:
+        """Each block of the text is searched once, however many passages lie near it."""
+        text, found = self._document.text, _near(self._notes, within)
+        for block in range(within.start // _BLOCK, min(within.end, len(text)) // _BLOCK + 1):
+            if block not in self._found:
+                wide = Span(block * _BLOCK, (block + 1) * _BLOCK).widened(_BLOCK_MARGIN)
+                spans = find_citations(text, wide, self._listed)
+                self._found[block] = [each for each in spans if each.start // _BLOCK == block]
+            found += (each for each in self._found[block] if each.overlap(within))
+        return found
+
+    def _carried_on(self, near: Span, origin: Origin, passage: Passage) -> list[Span]:
+        """The attributions that stand for a citation.
+
+        "She adds" does if its paragraph or the one before has a citation, or an attribution that
+        does. "Abara adds" does if Abara was cited before, or is in the reference list.
+        """
+        text = self._document.text
+        earlier = self._citations(Span(max(0, near.start - _CARRIED), near.end))
+        earlier = [each for each in earlier if not self._is_copied(each, origin, passage)]
+        if not earlier and not self._listed:
+            return []
+        start = min([near.start, *(each.start for each in earlier)])
+        credits, carried = [each.start for each in earlier], []
+        for span, name in find_attributions(text, Span(start, near.end)):
+            if name:
+                named = (self._naming(each) for each in earlier if each.start < span.start)
+                carries = name in self._listed or any(name in each for each in named)
+            else:
+                last = max((each for each in credits if each < span.start), default=None)
+                carries = last is not None and self._paragraphs(Span(last, span.end)) <= 2
+            if carries and not self._is_copied(span, origin, passage):
+                credits.append(span.start)
+                carried.append(span)
+        return [each for each in carried if each.overlap(near)]
+
+    def _naming(self, citation: Span) -> list[str]:
+        """The names in a citation, and that in "Abara [2]"."""
+        text = self._document.text
+        before = text[max(0, citation.start - 40) : citation.start].replace("et al.", "").split()
+        return re.findall(r"[\w'’-]+", citation.of(text)) + before[-1:]
+
+    def _paragraphs(self, span: Span) -> int:
+        """How many paragraphs a span touches."""
+        own = self.words_in(span)
+        later = np.flatnonzero(self._words["opens"][own][1:] >= LINE) + own.start + 1
+        return 1 + sum(self._opens(at) >= PARAGRAPH for at in later.tolist())
 
     def _own_quotations(
         self, origin: Origin, passage: Passage, quotations: list[slice]
@@ -118,12 +182,11 @@ class Marks:
         words, text, own = self._words, self._document.text, self.words_in(citation)
         # "Text. (Smith 2019)" and "Text.[3]" belong to the sentence before them.
         rest = text[citation.end : citation.end + 8].lstrip(' \t\r"”’»)')
+        before = text[max(0, citation.start - 8) : citation.start].rstrip(' "”’»“')
         ends = (
             not rest
             or rest[0] in ".!?。\n"
-            or text[max(0, citation.start - 3) : citation.start]
-            .rstrip(' "”’»“')
-            .endswith((".", "!", "?", "。"))
+            or (before.endswith((".", "!", "?", "。")) and not before.endswith("et al."))
         )
         ends = ends and not (
             text[citation.start : citation.start + 1].isalpha() and rest[:1] != "."
@@ -144,7 +207,7 @@ class Marks:
             return sentence, slice(min(first, *starts), max(last, *stops))
         if ends and passage.start < last and first < passage.end:
             return sentence, slice(self._edge(first, -1, PARAGRAPH), last)
-        if not ends and passage.start <= last:
+        if not ends and passage.start < max(last + 1, self._edge(last + 1, 1, SENTENCE)):
             return sentence, slice(first, self._edge(last + introduces, 1, PARAGRAPH))
         return sentence, sentence
 
@@ -153,21 +216,26 @@ class Marks:
 
         Past a citation's reach, the last sentence within it serves.
         """
-        words, text = self._words, self._document.text
+        words = self._words
         at = max(0, at)
         origin, fallback = at, at
         while 0 < at < len(words):
             if abs(words["place"][at] - words["place"][origin]) > _CITATION_REACH * WHOLE:
                 return fallback
-            opens = words["opens"][at]
-            if opens >= LINE and "\n" in text[(end := words["end"][at - 1]) : words["start"][at]]:
-                long = "\n" not in text[max(0, end - _LONG_LINE) : end] and opens >= CLAUSE
-                opens = PARAGRAPH if long else opens
+            opens = self._opens(at)
             if opens >= level:
                 return at
             fallback = at if opens >= SENTENCE else fallback
             at += way
         return min(at, len(words))
+
+    def _opens(self, at: int) -> int:
+        """What a word opens. After a long line, one line break is enough for a paragraph."""
+        words, text = self._words, self._document.text
+        opens = int(words["opens"][at])
+        if opens >= CLAUSE and "\n" in text[(end := words["end"][at - 1]) : words["start"][at]]:
+            return opens if "\n" in text[max(0, end - _LONG_LINE) : end] else PARAGRAPH
+        return opens
 
 
 def _spans(document: Document, role: Role) -> Edges:
