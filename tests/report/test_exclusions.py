@@ -1,65 +1,16 @@
 """The page's totals beside the JSON's, and reviews that are saved and opened again."""
 
 import json
-import re
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from report_page import assert_totals, download, dropping, embedded, rewritten
 
 from dejatext import DejatextError, Group, Kind
-from dejatext.report import to_html, to_json
-from dejatext.report.overview import percent
+from dejatext.report import to_html
 from dejatext.report.payload import find_submission
-
-
-def assert_totals(page, result):
-    """The overview says what the JSON of `result` does."""
-    data = to_json(result)
-    reused, own = Counter(), Counter()
-    for document in data["documents"]:
-        reused[document["submission"]] += document["reused_words"]
-        own[document["submission"]] += document["own_words"]
-    page.get_by_role("link", name="dejatext").click()
-    expect(page.locator("#search")).to_be_visible()
-    if page.locator("#more-pairs").count():
-        page.click("#more-pairs")
-    tables = page.locator("tbody").evaluate_all(
-        "all => all.map(body => [...body.rows].map(row => [...row.cells].map(c => c.innerText)))"
-    )
-    assert {row[0].split()[0]: row[1:3] for row in tables[0]} == {
-        name: [percent(reused[name] / own[name]), f"{reused[name]:,} of {own[name]:,}"]
-        for name in own
-    }
-    shown = [row[:2] for table in tables[1:] for row in table]
-    assert shown == [[f"{p['a']} and {p['b']}", str(p["words"])] for p in data["pairs"]]
-
-
-def rewritten(result, change):
-    """With `change(document, match)` for each match. It drops one by returning None."""
-    documents = (
-        replace(d, matches=tuple(filter(None, (change(d, match) for match in d.matches))))
-        for d in result.documents
-    )
-    return replace(result, documents=tuple(documents))
-
-
-def dropping(result, unwanted):
-    return rewritten(result, lambda d, m: m if m.is_set_aside or not unwanted(d, m) else None)
-
-
-def download(page, button):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
-    path = started.value.path().with_name(started.value.suggested_filename)
-    started.value.save_as(path)
-    return path
-
-
-def embedded(html):
-    return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
 
 
 @pytest.mark.parametrize("options", [{}, {"ignore_shared_by": 3}, {"sources_only": True}])
@@ -73,7 +24,7 @@ def test_every_group_and_kind_counts_as_in_the_json(show, course):
 
         def relabel(_, match, numbers=numbers):
             n = next(numbers)
-            return replace(match, group=list(Group)[n % 7], kind=list(Kind)[n % 5])
+            return replace(match, group=list(Group)[n % len(Group)], kind=list(Kind)[n % 5])
 
         result = rewritten(course(), relabel)
         assert_totals(show(result), result)
@@ -193,7 +144,8 @@ def test_one_submission_holds_only_the_matched_passages_of_others(show, course, 
     own = [document for document in result.documents if document.submission == name]
     held = [each for d in own for match in d.matches for each in (match, *match.also)]
     others = [file for file in data["files"] if file and file["submission"] != name]
-    assert {file["name"] for file in others} == {each.source for each in held}
+    named = {file["name"] for file in others} - {"Another submission"}
+    assert {m.source for d in own for m in d.matches} <= named <= {each.source for each in held}
     for file in others:
         spans = [each.source_span for each in held if each.source == file["name"]]
         matched = {at for span in spans for at in range(span.start, span.end)}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 from prose import Writer
+from report_page import card
 
 from dejatext import DejatextError, Document, Page, check
 from dejatext.report import to_html
@@ -61,7 +62,7 @@ def test_unread_never_looks_clean(show, result):
     ranked, explained = page.locator("tr", has_text="scan.pdf").all_text_contents()
     assert ranked == "scan.pdfNot read, so not checked"
     assert "is a PDF" in explained
-    expect(page.locator(".tile dd").first).to_have_text("2 of 3")
+    expect(page.locator(".tile", has_text="have counted matches")).to_contain_text("2 of 3")
     for said in "It is empty.", "Translations were not looked for.", "honest.txt: cp1252":
         expect(page.locator("main")).to_contain_text(said)
     page.get_by_role("link", name="scan.pdf").click()
@@ -69,17 +70,13 @@ def test_unread_never_looks_clean(show, result):
     assert "0%" not in page.inner_text("main")
 
 
-def test_the_overview_searches_sorts_and_leads_to_a_pair(show, course):
+def test_the_overview_searches_and_sorts(show, course):
     page = show(course())
-    names = page.locator("table").first.locator("tbody a")
+    names = card(page, "Submissions").locator("tbody a")
     page.get_by_role("button", name="Submission").click()
     expect(names).to_have_text(["ada", "ben", "cy", "di", "ed"])
-    expect(page.get_by_role("link", name="In 4 submissions")).to_have_count(1)
-    expect(page.locator(".circle circle")).to_have_count(4)
     page.get_by_label("Search").fill("BOOK")
     expect(names).to_have_text(["ada"])
-    page.get_by_role("link", name="ada and cy", exact=True).click()
-    expect(page.locator(".exhibit")).to_have_count(1)
 
 
 def test_pages_have_their_printed_numbers_and_lines_flow(show):

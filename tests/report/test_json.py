@@ -26,5 +26,6 @@ def test_fields(result):
             "source_span": [3, 30],
             "source_pages": [],
             "kind": "verbatim",
+            "evidence": None,
         }
     ]

@@ -26,13 +26,6 @@ def test_an_empty_result_names_the_smallest_match(result):
     assert "run of 12 words" in summary
 
 
-def test_what_most_of_a_class_holds_comes_with_a_remedy(course, result):
-    summary = to_summary(course())
-    assert "4 of 5 submissions hold one passage" in summary and "--ignore-shared-by 4" in summary
-    for other in course(ignore_shared_by=4), result:
-        assert "one passage" not in to_summary(other)
-
-
 def test_no_clusters_may_be_due_to_grouping():
     issues = [Document("The ferry sailed at noon.", name, submission="Courier") for name in "ab"]
     issues.append(Document("Corn is dear this week.", "c", submission="Mercury"))

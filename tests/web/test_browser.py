@@ -70,7 +70,7 @@ def test_from_upload_to_exclusion_to_export(server, app, tmp_path):
 
     click(app, "Open the report", "link")
     expect(app.get_by_role("heading", name="Style hints")).to_be_visible()
-    app.get_by_role("link", name="quillon.txt").first.click()
+    app.get_by_role("link", name="quillon.txt", exact=True).first.click()
     app.locator("#match-1").click()
     click(app, "Exclude this match")
     app.get_by_label("Note on this match").fill("They worked together, with leave.")
@@ -93,7 +93,7 @@ def test_from_upload_to_exclusion_to_export(server, app, tmp_path):
     copy = download(app, "Report", "link", tmp_path)
 
     click(app, "Open the report", "link")
-    app.get_by_role("link", name="quillon.txt").first.click()
+    app.get_by_role("link", name="quillon.txt", exact=True).first.click()
     alone = download(app, "Export this submission", "button", tmp_path)
     assert "with leave" in alone.read_text()
 

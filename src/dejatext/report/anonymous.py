@@ -90,7 +90,8 @@ class Pseudonyms:
             new = {k: shown.get(old[k], old[k]) for k in ("document", "source") if k in old}
             return old | new | ({"text": self._rewrite(old["text"])} if "text" in old else {})
 
-        return review | {k: list(map(entry, review[k])) for k in ("sources", "matches", "notes")}
+        lists = review.keys() & {"sources", "matches", "notes", "passages"}
+        return review | {key: list(map(entry, review[key])) for key in lists}
 
     def _assign(self, result: Result) -> None:
         files = Counter(each.submission or each.name for each in result.documents)

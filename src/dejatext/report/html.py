@@ -16,12 +16,12 @@ from dejatext.errors import InputError
 from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.json import encode_json
 from dejatext.report.payload import build_payload, build_style_payload, find_submission
-from dejatext.report.review import narrow_review, read_review
+from dejatext.report.review import anchor_passages, narrow_review, read_review
 from dejatext.store.atomic import write_whole
 
 # They share one scope, in this order.
 _SCRIPTS = (
-    "dom text model review totals saving controls charts overview match document sheet "
+    "dom text model review totals saving controls charts sharing overview match document sheet "
     "style hints online main"
 )
 _STYLE_SCRIPTS = "dom text style style-main"
@@ -54,6 +54,8 @@ def to_html(
         result, saved = pseudonyms.result, saved and pseudonyms.review(saved)
         submission = submission and pseudonyms.submissions[submission]
     data = build_payload(result, submission)
+    if saved and submission:
+        saved = anchor_passages(saved, result, submission)
     if saved and (anonymise or submission):
         present = {file["name"]: file for file in data["files"] if file}
         saved = narrow_review(saved, {n for n in present if "matches" in present[n]}, present)

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
+from dejatext.detect.result import (
+    CheckedDocument,
+    Match,
+    OtherSource,
+    Result,
+    SharedPassage,
+    Source,
+)
 from dejatext.detect.style.result import DocumentStyle, Outcome, StylePassage, StyleResult
 from dejatext.report.online import address, date, search_to_json
 from dejatext.store.atomic import write_whole
@@ -32,6 +39,8 @@ def to_json(result: Result) -> dict[str, Any]:
         "templates": [_source(template) for template in result.templates],
         "libraries": [asdict(library) for library in result.libraries],
         "pairs": [_pair(pair) for pair in result.pairs],
+        "rings": [_shared_passage(each) for each in result.rings],
+        "common": [_shared_passage(each) for each in result.common],
     }
 
 
@@ -129,6 +138,7 @@ def _match(match: Match) -> dict[str, Any]:
         "shared_by": match.shared_by,
         "ignored": match.ignored,
         "passage": match.passage,
+        "shared_passage": match.shared_passage,
         "pages": _pages(match.pages),
         "words": match.words,
         "text": match.text,
@@ -150,12 +160,31 @@ def _passage(passage: Match | OtherSource) -> dict[str, Any]:
         "source_span": _span(passage.source_span),
         "source_pages": _pages(passage.source_pages),
         "kind": passage.kind.value,
+        "evidence": passage.evidence and asdict(passage.evidence),
     }
 
 
 def _pair(pair: Pair) -> dict[str, Any]:
-    documents = [list(names) for names in pair.documents]
-    return {"a": pair.a, "b": pair.b, "words": pair.words, "documents": documents}
+    return {
+        "a": pair.a,
+        "b": pair.b,
+        "words": pair.words,
+        "documents": [list(names) for names in pair.documents],
+        "strength": pair.strength,
+        "reason": pair.reason,
+        "ring": pair.ring,
+    }
+
+
+def _shared_passage(passage: SharedPassage) -> dict[str, Any]:
+    return {
+        "number": passage.number,
+        "holders": list(passage.holders),
+        "document": passage.document,
+        "span": _span(passage.match.span),
+        "words": passage.match.words,
+        "text": passage.match.text,
+    }
 
 
 def _pages(pages: Iterable[Page]) -> list[dict[str, Any]]:

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import DEFAULT_METHOD, CheckedDocument, Result, Source
+from dejatext.detect.result import (
+    DEFAULT_METHOD,
+    CheckedDocument,
+    Group,
+    Result,
+    SharedPassage,
+    Source,
+)
 from dejatext.report.online import is_incomplete
 from dejatext.text.document import Flag, Page
 from dejatext.text.wording import count
@@ -46,6 +53,13 @@ class Overview:
     flagged: list[tuple[CheckedDocument, Flag, str]]
     """Each document with a flag, and what the flag means."""
     pairs: list[Pair]
+    """Without those for which a ring stands."""
+    rings: list[SharedPassage]
+    common: list[SharedPassage]
+    submissions: int
+    """How many were read."""
+    readings: list[tuple[str, int]]
+    """Each source with which much of the class has counted matches, and how many have them."""
     compared: str
     outcome: str
 
@@ -57,14 +71,22 @@ def build_overview(result: Result) -> Overview:
     everything: list[tuple[str, Source]] = [("document", each) for each in result.documents]
     everything += [("source", each) for each in result.sources]
     everything += [("template", each) for each in result.templates]
+    pairs, rings = [pair for pair in result.pairs if pair.ring is None], result.rings
+    submissions = len({each.submission or each.name for each in read})
+    sharing = submissions > 1 and not result.settings.sources_only
+    outcome = _describe_outcome(findings, len(read), result)
     return Overview(
         findings=findings,
         unread=[(role, each) for role, each in everything if each.status != "read"],
         encoded=[each for _, each in everything if each.encoding not in ("", "utf-8")],
         flagged=[(each, flag, FLAGS[flag]) for each in result.documents for flag in each.flags],
-        pairs=result.pairs,
+        pairs=pairs,
+        rings=rings,
+        common=result.common,
+        submissions=submissions,
+        readings=_readings(result, submissions),
         compared=describe_comparison(result),
-        outcome=_describe_outcome(findings, len(read), result),
+        outcome=f"{_describe_sharing(pairs, rings)} {outcome}" if sharing and findings else outcome,
     )
 
 
@@ -122,6 +144,27 @@ def describe_comparison(result: Result) -> str:
     return " ".join(sentences)
 
 
+def _readings(result: Result, submissions: int) -> list[tuple[str, int]]:
+    """Sources that a third of the class use, and five at least. So says viewer/totals.js."""
+    documents = {each.name for each in result.documents}
+    uses = {
+        (match.source, each.submission or each.name)
+        for each in result.documents
+        for match in each.matches
+        if match.is_counted and match.source not in documents
+    }
+    users = Counter(source for source, _ in sorted(uses))
+    return [each for each in users.most_common() if each[1] >= max(5, submissions / 3)]
+
+
+def _describe_sharing(pairs: Sequence[Pair], rings: Sequence[SharedPassage]) -> str:
+    found = [count(len(pairs), "pair")] if pairs else []
+    if rings:
+        members = len({holder for ring in rings for holder in ring.holders})
+        found.append(f"{count(len(rings), 'ring')} ({count(members, 'submission')})")
+    return f"Text is shared by {' and '.join(found)}." if found else "No pair or ring was found."
+
+
 def _describe_outcome(findings: Sequence[Finding], read: int, result: Result) -> str:
     settings = result.settings
     if not findings and is_incomplete(result):
@@ -143,8 +186,9 @@ def _describe_outcome(findings: Sequence[Finding], read: int, result: Result) ->
     others = Counter(
         "widely shared" if match.ignored else match.group.value
         for match in matches
-        if not match.is_counted
+        if not match.is_counted and match.group is not Group.COMMON
     )
+    others += Counter(common=len(result.common))
     if others:
         listed = ", ".join(f"{number:,} {group}" for group, number in others.most_common())
         sentences.append(f"Shown but not counted: {listed}.")

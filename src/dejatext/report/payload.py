@@ -6,11 +6,11 @@ twice. Matches name a file by its place in `files`, where the documents come fir
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import asdict, replace
 from typing import Any
 
-from dejatext.detect.result import CheckedDocument, Match, OtherSource, Result, Source
+from dejatext.detect.result import CheckedDocument, Group, Match, OtherSource, Result, Source
 from dejatext.detect.style.result import Curve, DocumentStyle, StyleResult
 from dejatext.errors import InputError
 from dejatext.readers.names import one_line
@@ -22,6 +22,7 @@ from dejatext.text.document import Span, Status
 
 _MOST_WHOLE_TEXT = 20_000_000  # characters; beyond them the longest documents are shown in part
 _CONTEXT = 240
+_WITHHELD = "Another submission"
 _MOST_POINTS = 600  # of a curve, which is about as many as a page can tell apart
 _UNFIT = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -35,6 +36,8 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
     """
     own = [d for d in result.documents if submission in (None, d.submission or d.name)]
     texts = {document.name: document.text for document in result.documents}
+    if submission is not None:
+        own = [replace(d, matches=tuple(_withhold(m, texts) for m in d.matches)) for d in own]
     parts: defaultdict[str, list[Part]] = defaultdict(list)
     for held in (each for d in own for match in d.matches for each in _holders(match)):
         parts[held.source] += _source_parts(held, texts, exact=submission is not None)
@@ -52,9 +55,10 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
         for source in sorted(sources, key=lambda source: source.name):
             files.setdefault(source.name, (role, source))
     for name in parts:
-        files.setdefault(name, ("source", Source(name, Status.READ, "", "", 0)))
+        role = "document" if name == _WITHHELD else "source"
+        files.setdefault(name, (role, Source(name, Status.READ, "", "", 0)))
     ids = {name: number for number, name in enumerate(files)}
-    shown = {document.name for document in own}
+    shown = {document.name: document for document in own}
 
     def entry(role: str, source: Source) -> dict[str, Any] | None:
         file: dict[str, Any] = {
@@ -67,7 +71,7 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
         if role == "source" and (about := provenance(source)):
             file |= {"web_source": about}
         if isinstance(source, CheckedDocument) and source.name in shown:
-            return file | _reading(source) | _findings(source, ids)
+            return file | _reading(source) | _findings(shown[source.name], ids)
         if submission is None:
             return file | _reading(source)
         return file if source.name in parts else None
@@ -134,6 +138,22 @@ def _holders(match: Match) -> list[Match | OtherSource]:
     return [match, *match.also]
 
 
+def _withhold(match: Match, classmates: Container[str]) -> Match:
+    """With one nameless stand-in for the classmates who merely hold the passage too."""
+    is_common = match.group is Group.COMMON
+    has_stand_in = is_common and match.source in classmates
+    source, also = _WITHHELD if has_stand_in else match.source, []
+    for other in match.also:
+        ties_nobody = other.evidence is not None and not other.evidence.strength
+        is_bystander = is_common or match.shared_passage is not None or ties_nobody
+        if not (is_bystander and other.source in classmates):
+            also.append(other)
+        elif not has_stand_in:
+            also.append(replace(other, source=_WITHHELD))
+            has_stand_in = True
+    return replace(match, source=source, also=tuple(also))
+
+
 def _without(name: str, sentence: str) -> str:
     """Such sentences name a document in a list, or before a comma."""
     if name not in sentence:
@@ -155,7 +175,7 @@ def _source_parts(held: Match | OtherSource, texts: dict[str, str], exact: bool)
         yield span.start, held.excerpt.text[span.start - held.excerpt.start :][: len(span)]
     elif held.excerpt:
         yield held.excerpt.start, held.excerpt.text
-    elif isinstance(held, Match):
+    elif isinstance(held, Match) and held.source != _WITHHELD:
         yield span.start, held.source_text
 
 
@@ -238,6 +258,7 @@ def _match(match: Match, ids: dict[str, int]) -> dict[str, Any]:
         "group": match.group.value,
         "ignored": match.ignored,
         "shared_by": match.shared_by,
+        "shared_passage": match.shared_passage,
         "pages": name_pages(match.pages),
         "unlisted": match.also_count - len(match.also),
         "shared": [offsets(*pair) for pair in match.shared],
@@ -248,6 +269,7 @@ def _match(match: Match, ids: dict[str, int]) -> dict[str, Any]:
                 *(ids[each.source], each.span.start, each.span.end),
                 *(each.source_span.start, each.source_span.end),
                 *(each.kind.value, name_pages(each.source_pages)),
+                each.evidence and asdict(each.evidence),
             ]
             for each in _holders(match)
         ],

@@ -4,25 +4,27 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import Result, Source
+from dejatext.detect.result import Result, SharedPassage, Source
 from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches
-from dejatext.report.overview import STYLE_CAUTION, Finding, build_overview, percent
+from dejatext.report.overview import STYLE_CAUTION, Finding, Overview, build_overview, percent
 from dejatext.report.terminal import MOST_LINES, remainder, section, shorten
 from dejatext.text.wording import count, first_few
 
 
 def to_summary(result: Result) -> str:
-    """The leading documents, and what the check left out. No name can steer the terminal."""
+    """What needs a look, then what was left out. No name can steer the terminal."""
     overview = build_overview(result)
     cited = {source.name: cite(source) for source in result.sources}
     paragraphs = [
         [overview.compared, *_queries(result), overview.outcome],
+        section("Pairs, the strongest evidence first", [_pair(each) for each in overview.pairs]),
+        section("Rings, in which many hold one passage", [_held(each) for each in overview.rings]),
+        _readings(overview, cited),
         _ranking([finding for finding in overview.findings if finding.sources], cited),
+        section("Common wording, which is not counted", [_held(each) for each in overview.common]),
         section("Web not checked, or not in full", _web_warnings(result)),
-        section("Submissions that share text", [_pair(pair) for pair in overview.pairs]),
-        _handout_hint(result),
         section(
             "Flags", [f"{document.name} {meaning}." for document, _, meaning in overview.flagged]
         ),
@@ -148,24 +150,24 @@ def _ranking(findings: Sequence[Finding], cited: Mapping[str, str]) -> list[str]
     return lines + remainder(len(findings))
 
 
-def _handout_hint(result: Result) -> list[str]:
-    """An assignment's text that was not named makes a pair of every two submissions."""
-    read = [each for each in result.documents if each.status.has_text]
-    submissions = len({each.submission or each.name for each in read})
-    counted = (match for each in read for match in each.matches if match.is_counted)
-    widest = max(counted, key=lambda match: match.shared_by, default=None)
-    if not widest or widest.shared_by < 3 or 2 * widest.shared_by <= submissions:
-        return []
-    return [
-        f"{widest.shared_by:,} of {submissions:,} submissions hold one passage: "
-        f'"{shorten(widest.text, 60)}"',
-        "If it was handed out, name its file with --template, "
-        f"or add --ignore-shared-by {widest.shared_by}.",
+def _readings(overview: Overview, cited: Mapping[str, str]) -> list[str]:
+    lines = [
+        f"{users:,} of {overview.submissions:,} submissions have counted matches with "
+        f"{cited.get(source, source)}."
+        for source, users in overview.readings[:MOST_LINES]
     ]
+    advice = "A set reading does that. To set one aside, name it with --template."
+    return [*lines, advice] if lines else []
 
 
 def _pair(pair: Pair) -> str:
-    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}"
+    reason = f" ({pair.reason})" if pair.reason else ""
+    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}{reason}"
+
+
+def _held(passage: SharedPassage) -> str:
+    size = f"{count(passage.match.words, 'word')} in {count(len(passage.holders), 'submission')}"
+    return f'"{shorten(passage.match.text, 60)}", {size}: {first_few(passage.holders)}'
 
 
 def _unread(role: str, source: Source) -> str:

@@ -58,7 +58,7 @@ function circleGraph({ members, edges }) {
   );
   const edge = (pair) => {
     const [[x1, y1], [x2, y2]] = [places.get(pair.a), places.get(pair.b)];
-    const width = labelled ? 1 + 5 * Math.sqrt(pair.words / Math.max(1, pairs()[0].words)) : 0.6;
+    const width = labelled ? 1 + 5 * Math.sqrt(pair.strength / (pairs()[0].strength || 1)) : 0.6;
     return h(
       "svg:a",
       { href: pairUrl(pair), tabindex: -1 },

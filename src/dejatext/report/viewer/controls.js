@@ -151,6 +151,11 @@ function exclusionsPanel() {
         review.matches.map((each) =>
           undoable("matches", each, "One match in ", title(each.document)),
         ),
+        review.passages.map((each) => {
+          const { match } = passageAt(each) ?? {};
+          const opening = match ? `“${openingOf(match.document, match.span, 40)}”` : "A passage";
+          return undoable("passages", each, named(opening), each.counted ? " is counted" : " is set aside");
+        }),
       ),
       button("Undo all exclusions", reset, "reset"),
     ),
@@ -180,7 +185,9 @@ function savePanel() {
 
 /** Each way in which the reviewer has changed what counts in these documents. */
 function describeExclusions(among = documents) {
-  const { sources, matches } = narrowReview(among, present);
+  const { sources, matches, passages } = narrowReview(among, present);
+  const counted = passages.filter((each) => each.counted).length;
+  const handouts = passages.length - counted;
   const limit = review.shared_by;
   return [
     ...Object.entries(review.groups).map(
@@ -192,6 +199,8 @@ function describeExclusions(among = documents) {
       (limit
         ? `passages in ${limit} or more submissions are set aside`
         : "widely shared passages are counted"),
+    counted && `${count(counted, "common passage is", "common passages are")} counted`,
+    handouts && `${count(handouts, "passage is", "passages are")} set aside as handed out`,
     sources.length && `${count(sources.length, "source is", "sources are")} excluded`,
     matches.length && `${count(matches.length, "match is", "matches are")} excluded`,
   ].filter(Boolean);

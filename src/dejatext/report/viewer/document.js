@@ -45,7 +45,7 @@ function warnings(file) {
 /** Every source that a match has now or had at first, with its counted words. */
 function sourcesOf(file) {
   const rows = new Map(file.totals.sources.map((each) => [each.file, { ...each }]));
-  for (const match of file.matches) {
+  for (const match of file.matches.filter((each) => !isCommon(each))) {
     for (const held of match.held) {
       if (held !== match.now.held && held !== match.held[0] && !isExcluded(file, held.file))
         continue;
@@ -96,8 +96,11 @@ function sourcesCard(file) {
 function highlight(match, text, isFirst) {
   const { held, counted, why, words } = match.now;
   const file = match.document;
+  // Common wording has no source: the classmate whom it names only happens to have it too.
+  const source = !isCommon(match) && sourceNumber(file, held.file);
   const title =
-    `${count(words, "word")}, source ${sourceNumber(file, held.file)}: ${titleOf(held.file)}` +
+    count(words, "word") +
+    (source ? `, source ${source}: ${titleOf(held.file)}` : "") +
     (counted ? "" : `. Not counted: ${why}`);
   return h(
     counted ? "a.match" : "a.match.off",
@@ -106,7 +109,7 @@ function highlight(match, text, isFirst) {
       title,
       "--hue": hueOf(file, held.file),
       id: isFirst && `match-${match.index}`,
-      "data-number": isFirst && sourceNumber(file, held.file),
+      "data-number": isFirst && source,
     },
     text,
   );

@@ -22,6 +22,10 @@ function matchTags(match, held) {
   );
 }
 
+/** Why a counted match ties two submissions. */
+const reasonFor = (match, { evidence }) =>
+  match.now.counted && evidence?.strength && h("p.reason", `${capital(evidence.reason)}.`);
+
 /** The document's side and the source's, each with its piece of text, span and shared runs. */
 function sidesOf(match, held) {
   const isBest = held === match.held[0];
@@ -105,7 +109,7 @@ function passage(side, held, context) {
 /** Both sides. With `scrolling` they move together, and have their surroundings if there is room. */
 function sideBySide(match, held, scrolling) {
   const sides = sidesOf(match, held);
-  const paired = sides[0].sentences.length > 0;
+  const paired = sides[0].sentences.length > 0 && sides[1].piece;
   const region = (side) =>
     scrolling ? { tabindex: 0, role: "region", "aria-label": side.role } : {};
   const panes = sides.map((side) =>
@@ -197,6 +201,7 @@ function matchView(match, held = match.now.held) {
       h("h1", `Match ${number(match.index + 1)} of ${number(file.matches.length)}`),
       h(
         "p.actions",
+        match.passage && (match.now.counted || isCommon(match)) && passageButton(match, "passage"),
         button(
           dismissed ? "Restore this match" : "Exclude this match",
           () => excludeMatch(match, !dismissed),
@@ -207,6 +212,7 @@ function matchView(match, held = match.now.held) {
       ),
     ),
     matchTags(match, held),
+    reasonFor(match, held),
     sideBySide(match, held, true),
     h(
       "div.title",

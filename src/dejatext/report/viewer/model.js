@@ -11,6 +11,7 @@ const GROUPS = {
   bibliography: "Bibliography",
   template: "Template",
   boilerplate: "Boilerplate",
+  common: "Common wording",
 };
 const KINDS = {
   verbatim: "Word for word",
@@ -37,17 +38,29 @@ for (const file of documents) {
   const make = () => ({ name: file.owner, id: file.id, documents: [] });
   entryOf(submissions, file.owner, make).documents.push(file);
   file.matches = file.matches.map((match, index) => {
-    const held = match.held.map(([id, start, end, from, to, kind, pages]) => ({
+    const held = match.held.map(([id, start, end, from, to, kind, pages, evidence]) => ({
       file: files[id],
       span: [start, end],
       there: [from, to],
       kind,
       pages,
+      evidence,
     }));
     return { ...match, held, index, span: held[0].span, document: file };
   });
 }
 const allMatches = documents.flatMap((file) => file.matches);
+
+/** By their numbers: the rings and the common passages, each with the match that stands for all. */
+const sharedPassages = new Map();
+for (const match of allMatches.filter((each) => each.shared_passage !== null)) {
+  match.passage = entryOf(sharedPassages, match.shared_passage, () => ({ matches: [] }));
+  match.passage.matches.push(match);
+}
+for (const passage of sharedPassages.values()) {
+  const { matches } = passage;
+  passage.match = [...matches].sort((a, b) => a.words - b.words)[matches.length >> 1];
+}
 
 // Where a file's own name is unique, its folders only get in the way. Full names stand beside it.
 const baseCounts = new Map();
@@ -70,7 +83,7 @@ function sourceNumber(file, source) {
   if (!file.numbers) {
     const words = new Map();
     for (const match of file.matches) {
-      const weight = match.group === "template" ? 1e-6 : match.words;
+      const weight = ["template", "common"].includes(match.group) ? 1e-6 : match.words;
       match.held.forEach((each, n) =>
         words.set(each.file, (words.get(each.file) ?? 0) + !n * weight),
       );

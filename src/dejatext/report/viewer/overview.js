@@ -11,7 +11,6 @@ const NO_VERDICT =
   "A match shows that two texts share wording or meaning. It does not show why, or which came first.";
 
 const listing = { query: "", order: "Reused", reversed: false };
-let widelyShared = null;
 
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -44,56 +43,55 @@ function overviewView() {
   const unread = present.filter((file) => file.status !== "read");
   const checked = all.filter((each) => each.totals.share !== null);
   const matched = checked.filter((each) => each.totals.reused > 0).length;
-  const lists = h("div.stack", rankings());
-  const oninput = ({ target }) => {
-    listing.query = target.value;
-    fill(lists, rankings());
+  const [sharing, lists] = [h("div.sharing"), h("div.stack")];
+  const draw = () => {
+    const sought = new Set(all.filter(isSought));
+    fill(sharing, pairsCard(sought), ringsCard(sought));
+    fill(lists, readingNotices(checked), submissionsCard(sought), commonCard(sought));
   };
+  const oninput = ({ target }) => ((listing.query = target.value), draw());
+  const tally = ({ length }, one, many) => tile(number(length), length === 1 ? one : many);
+  const isClass = all.length > 1 && !data.settings.sources_only;
+  const counted = allMatches.filter((match) => match.now.counted);
+  draw();
   return [
-    h("h1", "Text reuse report"),
+    h(
+      "div.title",
+      h("h1", "Text reuse report"),
+      h("input.search", {
+        type: "search",
+        id: "search",
+        value: listing.query,
+        oninput,
+        placeholder: "Search submissions, files and sources",
+        "aria-label": "Search",
+      }),
+    ),
     h("p.lead", data.compared, " ", NO_VERDICT),
     exclusionsNotice(),
     h(
       "dl.tiles",
+      isClass && tally(pairs(), "pair shares text", "pairs share text"),
+      isClass && tally(rings(), "ring: a passage that many hold", "rings: passages that many hold"),
       tile(`${number(matched)} of ${number(checked.length)}`, "submissions have counted matches"),
-      tile(number(sum(all, (each) => each.totals.counted.length)), "matching passages"),
-      tile(number(pairs().length), pairs().length === 1 ? "pair shares text" : "pairs share text"),
-      tile(number(unread.length), `${unread.length === 1 ? "file" : "files"} not read in full`),
+      isClass
+        ? tally(commonPassages(), "common passage, not counted", "common passages, not counted")
+        : tally(counted, "matching passage", "matching passages"),
+      unread.length && tally(unread, "file not read in full", "files not read in full"),
     ),
     !allMatches.length && h("p.reviewed", nothingFound()),
+    sharing,
     h(
       "div.columns",
-      h(
-        "div.stack",
-        h("input.search", {
-          type: "search",
-          id: "search",
-          value: listing.query,
-          oninput,
-          placeholder: "Search submissions, files and sources",
-          "aria-label": "Search",
-        }),
-        lists,
-        webCard(),
-        styleCard(),
-        unreadCard(unread),
-      ),
-      h(
-        "div.stack",
-        all.length > 2 && card("The class", distribution()),
-        graphCard(),
-        commonCard(),
-        flagsCard(),
-      ),
+      h("div.stack", lists, webCard(), styleCard(), unreadCard(unread)),
+      h("div.stack", all.length > 2 && card("The class", distribution()), graphCard(), flagsCard()),
     ),
     scopeCard(),
   ];
 }
 
-const rankings = () => [submissionsCard(), pairsCard()];
-
-function submissionsCard() {
-  const found = [...submissions.values()].filter(isSought).sort(ORDERS[listing.order]);
+function submissionsCard(sought) {
+  const found = [...sought].sort(ORDERS[listing.order]);
   const [shown, more] = firstOf("submissions", listing.reversed ? found.reverse() : found, 12);
   const heading = (order) => {
     const current = order === listing.order;
@@ -122,7 +120,7 @@ function submissionsCard() {
 }
 
 function submissionRow(submission) {
-  const { share, reused, own, longest, sources } = submission.totals;
+  const { share, reused, own, longest, sources, counted } = submission.totals;
   const mine = submission.documents;
   const name = h(
     "th",
@@ -131,6 +129,7 @@ function submissionRow(submission) {
     share !== null &&
       mine.some((file) => file.status !== "read") &&
       h("span.tag.warn", "partly read"),
+    counted.some((match) => match.passage) && [" ", h("span.tag", "in a ring")],
     webTag(mine),
     mine.some((file) => file.flags.length) && h("span.tag.warn", "flag"),
     mine[0].submission &&
@@ -153,67 +152,15 @@ function submissionRow(submission) {
   );
 }
 
-function pairsCard() {
-  const sought = new Set([...submissions.values()].filter(isSought));
-  const [shown, more] = firstOf(
-    "pairs",
-    pairs().filter(({ a, b }) => sought.has(a) || sought.has(b)),
-    8,
-  );
-  const row = (pair) =>
-    h(
-      "tr",
-      h(
-        "th",
-        { scope: "row" },
-        link(pairUrl(pair), named(pair.a.title), " and ", named(pair.b.title)),
-      ),
-      h("td.number", number(pair.words)),
-      h("td.number", number(pair.parts.length)),
-    );
-  return (
-    shown.length &&
-    card("Pairs", table(["Submissions", "#Words", "#Passages"], shown.map(row)), more)
-  );
-}
-
 function graphCard() {
   const [shown, more] = firstOf("circles", circles(), 5);
   return (
     shown.length &&
-    card("Who shares text with whom", h("div.circles", shown.map(circleGraph)), more)
-  );
-}
-
-function commonCard() {
-  const [shown, more] = firstOf("common", (widelyShared ??= commonPassages()), 2);
-  const item = (match, n) => {
-    const setAside = () => {
-      review.shared_by = match.shared_by;
-      changed();
-    };
-    return h(
-      "li",
-      h("blockquote", { dir: "auto" }, openingOf(match.document, match.span, 140)),
-      h(
-        "p.actions",
-        link(
-          matchUrl(match),
-          `In ${count(match.shared_by, "submission")}, ${count(match.words, "word")}`,
-        ),
-        match.now.counted
-          ? button(`Set aside what ${match.shared_by} or more share`, setAside, `common-${n}`)
-          : statusTag(match),
-      ),
-    );
-  };
-  return (
-    shown.length &&
     card(
-      "Passages that many share",
-      h("p.quiet", "Such a passage may be a handout, or a source that many used."),
-      h("ul.plain", shown.map(item)),
+      "Who shares text with whom",
+      h("div.circles", shown.map(circleGraph)),
       more,
+      rings().length && h("p.caption", "Only pairs are drawn. A ring’s holders are listed above."),
     )
   );
 }
@@ -297,7 +244,8 @@ function scopeCard() {
       fact(
         "Reused share",
         "The words in counted matches, out of the writer’s own words. Template, " +
-          "boilerplate and bibliography are left out of both. A cited quotation or paraphrase is not counted.",
+          "boilerplate, bibliography and common wording are left out of both. A cited quotation " +
+          "or paraphrase is not counted.",
       ),
       guessed.length &&
         fact(

@@ -11,8 +11,9 @@ const emptyReview = () => ({
   sources: [],
   matches: [],
   notes: [],
+  passages: [],
 });
-const ENTRY_LISTS = ["sources", "matches", "notes"];
+const ENTRY_LISTS = ["sources", "matches", "notes", "passages"];
 
 let review = emptyReview();
 
@@ -55,6 +56,22 @@ function excludeMatch(match, excluded) {
   changed();
 }
 
+/** The ring or common passage at the middle of an entry's span, since a rerun may move its ends. */
+function passageAt({ document: name, span }) {
+  const middle = (span?.[0] + span?.[1]) / 2;
+  const { matches = [] } = documents.find((file) => file.name === name) ?? {};
+  return matches.find((match) => match.span[0] <= middle && middle < match.span[1])?.passage;
+}
+
+/** Count a passage for all who hold it, or set it aside. A second decision undoes the first. */
+function decidePassage(passage, counted) {
+  const { match } = passage;
+  review.passages = review.passages.filter((each) => passageAt(each) !== passage);
+  if (counted !== (match.group !== "common" || countsGroup("common")))
+    review.passages.push({ ...placeOf(match.document, match), counted });
+  changed();
+}
+
 /** In `file`, or without one in every document. */
 function excludeSource(file, source) {
   review.sources.push({ document: file?.name ?? null, source: source.name });
@@ -75,7 +92,12 @@ function narrowReview(own, known) {
     (each.document === null || names.has(each.document)) &&
     (!each.source || sources.has(each.source));
   const lists = ENTRY_LISTS.map((key) => [key, review[key].filter(fits)]);
-  return { ...review, ...Object.fromEntries(lists) };
+  // A decision on a passage holds for all, whichever holder it names.
+  const passages = review.passages.flatMap((entry) => {
+    const match = passageAt(entry)?.matches.find((each) => names.has(each.document.name));
+    return match ? [{ ...placeOf(match.document, match), counted: entry.counted }] : [];
+  });
+  return { ...review, ...Object.fromEntries(lists), passages };
 }
 
 /** How many of the review's entries name a passage or a file that this report does not have. */
@@ -86,5 +108,6 @@ function countStrays() {
     ),
   );
   const lost = [...review.matches, ...review.notes].filter((each) => !places.has(placeKey(each)));
-  return lost.length + review.sources.length - narrowReview(documents, present).sources.length;
+  const placed = narrowReview(documents, present);
+  return lost.length + sum(["sources", "passages"], (key) => review[key].length - placed[key].length);
 }

@@ -115,15 +115,30 @@ function listingOnly(kept, sentence) {
   });
 }
 
+const WITHHELD = { name: "Another submission", role: "document", submission: "", library: "", parts: [] };
+
+/** A match as it is embedded, with one stand-in for the classmates who merely hold it too. */
+function withhold(match) {
+  const raw = data.files[match.document.id].matches[match.index];
+  const isBystander = ({ file, evidence }, n) =>
+    file.owner && (match.group === "common" || (n && (match.passage || evidence?.strength === 0)));
+  const first = match.held.findIndex(isBystander);
+  const held = raw.held
+    .map((each, n) => (n === first ? [files.length, ...each.slice(1)] : each))
+    .filter((_, n) => n === first || !isBystander(match.held[n], n));
+  return { ...raw, held, unlisted: raw.unlisted + raw.held.length - held.length };
+}
+
 /** Of other files it keeps only what this submission matches, exactly as payload.py does. */
 function exportSubmission(submission) {
   const own = submission.documents;
+  const matches = new Map(own.map((file) => [file, file.matches.map(withhold)]));
   const spans = new Map();
-  for (const held of own.flatMap((file) => file.matches).flatMap((match) => match.held)) {
-    entryOf(spans, held.file, () => []).push(held.there);
+  for (const [id, , , from, to] of [...matches.values()].flat().flatMap((match) => match.held)) {
+    entryOf(spans, files[id] ?? WITHHELD, () => []).push([from, to]);
   }
   const kept = files.map((file) => {
-    if (own.includes(file)) return data.files[file.id];
+    if (own.includes(file)) return { ...data.files[file.id], matches: matches.get(file) };
     if (!spans.has(file)) return null;
     const parts = joinSpans(spans.get(file))
       .filter((span) => pieceAt(file, span))
@@ -137,6 +152,7 @@ function exportSubmission(submission) {
       ...(file.web_source && { web_source: file.web_source }),
     };
   });
+  if (spans.has(WITHHELD)) kept.push(WITHHELD);
   const absent = documents.filter((file) => !kept[file.id]);
   const without = (sentence, { name }) =>
     sentence.replace(

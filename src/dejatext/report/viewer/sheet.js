@@ -12,6 +12,7 @@ function evidence(match, held = match.now.held) {
       h("h3", link(matchUrl(match, held), `Match ${number(match.index + 1)}`)),
       matchTags(match, held),
     ),
+    reasonFor(match, held),
     sideBySide(match, held, false),
     others > 0 && h("p.caption", `Also in ${count(others, "other source")}.`),
     savedNote(noteOn(match.document, match)),
@@ -41,7 +42,7 @@ function documentSheet(file, alone) {
         link(matchUrl(match), `Match ${number(match.index + 1)}`),
         savedNote(noteOn(file, match)),
       ),
-      h("td", badge(file, match.now.held.file), match.pages),
+      h("td", !isCommon(match) && badge(file, match.now.held.file), match.pages),
       h("td", capital(match.now.why)),
       h("td.number", number(match.words)),
     );

@@ -1,6 +1,7 @@
-// What counts, under the review. Without exclusions this is the rule of detect/result.py.
+// What counts, under the review. Without exclusions this is the rule of detect/result.py and
+// detect/pairs.py.
 
-const SET_ASIDE = ["bibliography", "template", "boilerplate"];
+const SET_ASIDE = ["bibliography", "template", "boilerplate", "common"];
 const countsByDefault = (group) => !SET_ASIDE.includes(group) && group !== "quoted-and-cited";
 const countsGroup = (group) => review.groups[group] ?? countsByDefault(group);
 const sharedByLimit = () => review.shared_by ?? data.settings.ignore_shared_by ?? 0;
@@ -17,9 +18,11 @@ const isExcluded = (file, source) =>
 function recount() {
   excludedSources = new Set(review.sources.map((each) => sourceKey(each.document, each.source)));
   const dismissed = new Set(review.matches.map(placeKey));
+  const decided = new Map(review.passages.map((each) => [passageAt(each), each.counted]));
   for (const file of documents) {
     for (const match of file.matches) {
-      match.now = judge(match, dismissed.has(placeKey(placeOf(file, match))));
+      const decision = match.passage && decided.get(match.passage);
+      match.now = judge(match, dismissed.has(placeKey(placeOf(file, match))), decision);
     }
     const setAside = sum(file.matches, (match) => (match.now.setAside ? match.words : 0));
     const listed = countsGroup("bibliography") ? 0 : file.listed_words;
@@ -42,8 +45,13 @@ function recount() {
 }
 
 /** The source that a match has now, how much of it that source holds, and why it does not count. */
-function judge(match, dismissed) {
-  const open = match.held.filter((each) => !isExcluded(match.document, each.file));
+function judge(match, dismissed, decision) {
+  // Two who took from one known source need not have seen each other's work.
+  const isBystander = ({ file, evidence }) =>
+    evidence ? !evidence.strength : file.owner && !match.held[0].file.owner;
+  const open = match.held.filter(
+    (each, n) => !isExcluded(match.document, each.file) && !(n && isBystander(each)),
+  );
   const wordsIn = (each) =>
     Math.round((match.words * overlap(each.span, match.span)) / size(match.span));
   // The next source is the first of those that hold most of it.
@@ -54,20 +62,22 @@ function judge(match, dismissed) {
   const part = [Math.max(held.span[0], match.span[0]), Math.min(held.span[1], match.span[1])];
 
   const limit = sharedByLimit();
-  const common = review.shared_by === null ? match.ignored : limit > 0 && match.shared_by >= limit;
-  const groupIsOff = !countsGroup(match.group);
+  const ignored = review.shared_by === null ? match.ignored : limit > 0 && match.shared_by >= limit;
+  const groupIsOff = !countsGroup(match.group) && !(decision && match.group === "common");
+  const isHandout = decision === false;
   const why =
     (groupIsOff && GROUPS[match.group].toLowerCase()) ||
-    (common && "shared by many") ||
+    (isHandout && "set aside as a handout") ||
+    (ignored && "shared by many") ||
     (dismissed && "excluded by the reviewer") ||
     (!next && "source excluded") ||
     (match.group === "cited" && isReworded(held.kind) && "cited and reworded") ||
     (review.kinds.includes(held.kind) &&
       `${KINDS[held.kind].toLowerCase()} matches are excluded`) ||
     (words < review.min_words && `under ${count(review.min_words, "word")}`);
-  const setAside = common || (groupIsOff && SET_ASIDE.includes(match.group));
+  const setAside = ignored || isHandout || (groupIsOff && SET_ASIDE.includes(match.group));
   const span = words === match.words ? match.span : part;
-  return { held, open, words, span, why, setAside, dismissed, counted: !why };
+  return { held, open, words, span, why, setAside, isHandout, dismissed, counted: !why };
 }
 
 function totalsOf(matches, own, readable) {
@@ -86,31 +96,40 @@ function totalsOf(matches, own, readable) {
   return { counted, sources, reused, own, share, longest: most(sources, (each) => each.longest) };
 }
 
-/** The pairs of submissions that share counted text, as `Result.pairs` has them. */
+const byName = (a, b) => (a > b) - (a < b);
+
+/** As `Result.pairs` has them, but without those for which a ring stands. */
 function pairs() {
   if (knownPairs) return knownPairs;
   const found = new Map();
   for (const match of allMatches) {
-    // Two who took from one known source need not have seen each other's work.
-    if (!match.now.counted || !match.now.held.file.owner) continue;
+    if (!match.now.counted || !match.now.held.file.owner || match.passage) continue;
     const mine = submissions.get(match.document.owner);
     const seen = new Set();
     for (const held of [...match.now.open].sort((a, b) => a.file.id - b.file.id)) {
-      const theirs = submissions.get(held.file.owner);
-      if (!theirs || seen.has(theirs)) continue;
+      const [theirs, part] = [submissions.get(held.file.owner), partOf(held, match)];
+      if (!theirs || seen.has(theirs) || !part.strength) continue;
       seen.add(theirs);
-      const [a, b] = mine.id < theirs.id ? [mine, theirs] : [theirs, mine];
+      const [a, b] = mine.name < theirs.name ? [mine, theirs] : [theirs, mine];
       const pair = entryOf(found, `${a.id} ${b.id}`, () => ({ a, b, sides: [[], []] }));
-      pair.sides[mine === a ? 0 : 1].push(partOf(held, match));
+      pair.sides[mine === a ? 0 : 1].push(part);
     }
   }
   for (const pair of found.values()) {
     const [first, second] = pair.sides.map(countOnce);
-    pair.words = Math.max(first, second);
-    pair.parts = pair.sides[first >= second && pair.sides[0].length ? 0 : 1];
+    pair.words = Math.max(first.words, second.words);
+    pair.strength = Number(Math.max(first.strength, second.strength).toFixed(1));
+    pair.parts = pair.sides[first.words >= second.words && pair.sides[0].length ? 0 : 1];
+    [{ reason: pair.reason }] = pair.sides
+      .flat()
+      .sort((x, y) => y.strength - x.strength || byName(y.reason, x.reason));
   }
   knownPairs = [...found.values()].sort(
-    (x, y) => y.words - x.words || x.a.id - y.a.id || x.b.id - y.b.id,
+    (x, y) =>
+      y.strength - x.strength ||
+      y.words - x.words ||
+      byName(x.a.name, y.a.name) ||
+      byName(x.b.name, y.b.name),
   );
   return knownPairs;
 }
@@ -123,36 +142,50 @@ function partOf(held, match) {
   const exact = scale * common;
   const length = exact % 1 === 0.5 ? 2 * Math.round(exact / 2) : Math.round(exact); // as in Python
   const end = start + Math.max(1, length);
-  return { match, held, start, end, words: Math.floor((words * common) / size(span)) };
+  const taken = Math.floor((words * common) / size(span));
+  // A classic detector weighs nothing, so its words are all that there is to go by.
+  const evidence = held.evidence ?? { strength: taken, reason: "" };
+  return { match, held, start, end, words: taken, ...evidence };
 }
 
-/** The words of these parts, less those from a place that is counted already. */
+/** The words and strength of these parts, less those from a place that is counted already. */
 function countOnce(parts) {
-  const reached = new Map();
+  const [reached, total] = [new Map(), { words: 0, strength: 0 }];
   const ordered = [...parts].sort(
     (a, b) => a.start - b.start || a.end - b.end || a.words - b.words,
   );
-  return sum(ordered, ({ held, start, end, words }) => {
+  for (const { held, start, end, words, strength } of ordered) {
     const from = Math.max(start, reached.get(held.file) ?? 0);
     reached.set(held.file, Math.max(from, end));
-    return Math.floor((words * Math.max(0, end - from)) / (end - start));
-  });
+    total.words += Math.floor((words * Math.max(0, end - from)) / (end - start));
+    total.strength += (strength * Math.max(0, end - from)) / (end - start);
+  }
+  return total;
 }
 
-/** One match for each passage that three or more submissions hold, the most widely held first. */
-function commonPassages() {
-  const seen = new Map();
-  const wide = allMatches.filter((match) => match.shared_by >= 3 && match.group !== "template");
-  wide.sort((a, b) => b.shared_by - a.shared_by || b.words - a.words);
-  return wide.filter((match) => {
-    const places = [
-      [match.document, match.span],
-      ...match.held.map((each) => [each.file, each.there]),
-    ];
-    const known = places.map(([file, span]) => {
-      const spans = entryOf(seen, file, () => []);
-      return spans.some((other) => 2 * overlap(span, other) > size(span)) || !spans.push(span);
-    });
-    return !known.includes(true);
+/** The passages with matches that pass `test`, and a match for each holder. The widest first. */
+function passagesWhere(test) {
+  const found = [...sharedPassages].map(([id, passage]) => {
+    const holders = new Map();
+    for (const match of passage.matches.filter(test))
+      entryOf(holders, submissions.get(match.document.owner), () => match);
+    return { id, passage, holders: [...holders].sort(([a], [b]) => byName(a.name, b.name)) };
   });
+  const words = (each) => each.passage.match.words;
+  return found
+    .filter((each) => each.holders.length)
+    .sort((a, b) => b.holders.length - a.holders.length || words(b) - words(a) || a.id - b.id);
+}
+
+const isCommon = ({ group, now }) => now.isHandout || (group === "common" && now.setAside);
+const rings = () => passagesWhere((match) => match.now.counted);
+const commonPassages = () => passagesWhere(isCommon);
+
+/** Each source that a third of the `checked` submissions use, and five at least, with how many. */
+function readings(checked) {
+  const users = new Map();
+  for (const { file } of checked.flatMap((each) => each.totals.sources))
+    if (!file.owner) users.set(file, (users.get(file) ?? 0) + 1);
+  const least = Math.max(5, checked.length / 3);
+  return [...users].filter(([, total]) => total >= least).sort((a, b) => b[1] - a[1]);
 }

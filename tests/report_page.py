@@ -1,0 +1,72 @@
+"""Reading a report's page, and changing the results that it is compared with."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from dejatext.report import to_json
+from dejatext.report.overview import percent
+
+
+def card(page, title):
+    return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
+
+
+def assert_totals(page, result):
+    """The overview says what the JSON of `result` does."""
+    data = to_json(result)
+    reused, own = Counter(), Counter()
+    for document in data["documents"]:
+        reused[document["submission"]] += document["reused_words"]
+        own[document["submission"]] += document["own_words"]
+    page.get_by_role("link", name="dejatext").click()
+    expect(page.locator("#search")).to_be_visible()
+    while (more := page.locator(".more button")).count():
+        more.first.click()
+
+    def rows(title):
+        cells = "all => all.map(row => [...row.cells].map(cell => cell.innerText))"
+        return card(page, title).locator("tbody tr").evaluate_all(cells)
+
+    assert {row[0].split()[0]: row[1:3] for row in rows("Submissions")} == {
+        name: [percent(reused[name] / own[name]), f"{reused[name]:,} of {own[name]:,}"]
+        for name in own
+    }
+    assert [[text.lower(), words] for text, words in rows("Pairs")] == [
+        [f"{pair['a']} and {pair['b']}\n{pair['reason']}".strip().lower(), str(pair["words"])]
+        for pair in data["pairs"]
+        if pair["ring"] is None
+    ]
+    for title, key in ("Rings", "rings"), ("Common wording", "common"):
+        names = card(page, title).locator(".names").all()
+        assert [each.locator("a").all_text_contents() for each in names] == [
+            passage["holders"] for passage in data[key]
+        ]
+
+
+def rewritten(result, change):
+    """With `change(document, match)` for each match. It drops one by returning None."""
+    documents = (
+        replace(d, matches=tuple(filter(None, (change(d, match) for match in d.matches))))
+        for d in result.documents
+    )
+    return replace(result, documents=tuple(documents))
+
+
+def dropping(result, unwanted):
+    return rewritten(result, lambda d, m: m if m.is_set_aside or not unwanted(d, m) else None)
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    path = started.value.path().with_name(started.value.suggested_filename)
+    started.value.save_as(path)
+    return path
+
+
+def embedded(html):
+    return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
