@@ -31,6 +31,7 @@ CHICAGO_AND_HARVARD = [
     *["(Abara, no date)", "(Abara 2014, chap. 3)", "(Abara et al 2014 p. 4)"],
 ]
 NUMERIC = ["[1]–[3]", "[1], [4]", "[4, pp. 3-5]", "[3, Sec. 4.5]", "[5, eq. (2)]", "(2)", "(1,3-5)"]
+NUMERIC += ["[4: 79]", "(5 p. 23)", "(5, p23)"]
 PUPILS = ["(paragraph 3)", "(par. 4)", "(line 12)", "(Paragraph two)", "(pg 4)", "(Act 3, Scene 1)"]
 
 
@@ -56,6 +57,7 @@ def test_citations_in_brackets(citation):
         *['"{}" https://example.org/a.html', '"{}." https://example.org/a And so on.'],
         *['"{}" (www.example.org).', '"{}."\nSource: https://example.org/towers'],
         *['In paragraph 3 it says "{}."', 'In the third paragraph, "{}."', '"{}" on page 4.'],
+        *['"{}".18(p335) So it was.', '"{}"3 and so on.', '"{}" (46; ch. 2).'],
         *['Paragraph five says, "{}."', 'Abara writes, "{}" (2014).', '"{}," we read (146).'],
     ],
 )
@@ -68,6 +70,7 @@ def test_little_is_needed_beside_a_quotation(form):
     [
         *["Abara et al. (2014) found this: {}.", "Abara and Rao (n.d.) agree. {}.", "{}.¹⁻³"],
         *["The Northern Lights Trust (NLT, 2020) agrees. {}.", "Abara (2) found that {}."],
+        *["Abara11 found that {}.", '{} ("Rock Stations").', '{} (Abara, "Lamps").'],
         *["According to the Board of Trade (1998), {}.", "Abara et al. (31) agree. {}."],
         *[
             "Abara points out that {} (201).",
@@ -103,6 +106,7 @@ def test_the_reference_list_settles_what_is_in_doubt(form, references):
         *["{}, so that t = 4n (2).", "By equation (2), {}.", "{} and we lost (3-1).", "{} (45%)."],
         *["{} (see Chapter 2).", "{} (Table 2).", "{} (Scotland).", "For three (3) days {}."],
         *["In line with this, {}.", "{} (see page 4).", "She argues that {}."],
+        *['{} at "Les Phares" (Lighthouses).', "t = 4n (2)\n\n{} as the law demands (2)."],
     ],
 )
 def test_what_only_looks_like_a_citation_excuses_nothing(form):

@@ -7,7 +7,7 @@ and the date of an event too, so the words around them and the reference list de
 import re
 from collections.abc import Container, Iterable
 
-from dejatext.detect.review.attributions import ACCORDING_TO, REPORTING
+from dejatext.detect.review.attributions import ACCORDING_TO, REPORTING, REPORTS
 from dejatext.text.document import Span
 
 YEAR = (
@@ -16,7 +16,7 @@ YEAR = (
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩЀ-Я]"
 NAME = rf"(?:[OD]['’])?{CAPITAL}[^\W\d_]{{0,30}}[^\W\d_A-Z](?:[-'’][^\W\d_]+){{0,3}}"
 
-_AUTHOR = rf"(?:{NAME}|[A-Z]{{2,}}|[\u0590-\u0fff\u3040-\ud7af]{{2,}})"
+_AUTHOR = rf"(?:{NAME}|[A-Z]{{2,}}|[^\W\x00-\u058f\u1e00-\u218f]{{2,}})"
 _OTHERS = r"(?:,?\s+(?:et\.? al\.?|u\. ?a\.|и др\.|and (?:others|colleagues))|等人?)"
 _TITLE = r"[\"“‘'«„*_《][^\"“”«»]{2,80}[\"”’'»“*_》]"
 _SMALL = r"(?:and|&|of|the|on|for|in|to|an?|und|et|y|и|van|von|de[nrl]?|d[aiu]|l[ae])"
@@ -61,16 +61,19 @@ _CERTAIN = re.compile(
     r"|(?:.*\W)?(?i:(?:qtd\.?|quoted|cited) (?:in|by)|zit(?:\.|iert) nach|cité (?:dans|par)"
     rf"|citado (?:en|por)|цит\. по:?) (?:{_SMALL} )*(?:{CAPITAL}|[\"“\[]).*"
     rf"|.*, pers(?:onal|\.) comm.*|{_SEE}{_ADDRESS}|{_SEE}{_AUTHOR}{_OTHERS}"
+    rf"|{_AUTHOR}, {_TITLE}|[\"“]{NAME}(?: (?:{_SMALL} )*{NAME})+[\"”]"
 )
 _DATES = re.compile(rf"(?:\w+, )?{_DATE}(?:[,，] ?(?:{_DATE}|{_PAGES}|[A-Z]\w+ \d\d?))*")
-_BARE_PAGES = re.compile(rf"{_PAGES}(?:, [a-z ]{{4,30}})?")
+_NUMBER_PAGE = re.compile(rf"(?!{YEAR}){_PAGES}[,;:]? ?{_PLACES}")
+_BARE_PAGES = re.compile(rf"(?!{YEAR}){_PAGES}(?:, [a-z ]{{4,30}})?")
 _BARE_WORK = re.compile(rf"{_SEE}(?:{_PLACES}|{_WORK})")
 
 _NUMBERED = (
-    rf"[\[［【]\^?[1-9]\d{{0,2}}(?:\s?[,;，–-]\s?(?:{_PART})?\d{{1,4}}(?:\s?ff?\.)?){{0,12}}"
+    rf"[\[［【]\^?[1-9]\d{{0,2}}(?:\s?[,;:，–-]\s?(?:{_PART})?\d{{1,4}}(?:\s?ff?\.)?){{0,12}}"
     r"(?:,\s(?:[A-Za-z]{2,9}\.?\s[(\dIVXA-Z][\w.()–-]{0,9}))?[\]］】]"
 )
 _RAISED = r"[¹²³⁰⁴-⁹]+(?:[,˒⁻–-][¹²³⁰⁴-⁹]+)*"
+_FALLEN = r"\d{1,3}(?:[,–-]\d{1,3}|\(pp?\.? ?[\d,–-]{1,12}\))*"
 _CLOSE = "\"”’'»«“」"
 _CITATION = re.compile(
     "|".join(
@@ -80,7 +83,9 @@ _CITATION = re.compile(
             r"[(（](?P<round>[^()（）]{1,300})[)）]|\[(?P<square>[^()\[\]]{4,300})\]",
             # A note's number, raised or fallen onto the line.
             rf"(?:(?<=[^\W\d]{{3}})|(?<=[.,;:!?”\"’»)。]))(?:{_RAISED}|⁽{_RAISED}⁾)",
-            r"(?:(?<=[a-z]{3}\.)|(?<=[.!?][”\"»]))\d{1,3}(?:[,–-]\d{1,3})*(?=\s+[A-Z]|\s*$)",
+            rf"(?:(?<=[a-z]{{3}}\.)|(?<=[.!?][”\"»])|(?<=[”\"»]\.)){_FALLEN}(?=\s+[A-Z]|\s*$)",
+            rf"(?:(?<=[a-z]{{3}},)|(?<=[a-z,][”\"»])|(?<=et al)|(?<=et al\.)){_FALLEN}(?=\.?\s)",
+            rf"(?<=[a-z]{{3}}){_FALLEN}(?=\s{REPORTS})",
         )
     )
 )
@@ -114,11 +119,12 @@ _STOP = re.compile(r"(?<=[^\W\d_A-Z]{3})[.!?](?=\s+[A-ZÀ-ÞЀ-Я])|\n\s*\n")
 _ITEM = re.compile(rf"(?<![{_CLOSE}]\s)\(1\)\s+[\w\"“].*?\(2\)\s+[\w\"“]", re.DOTALL)
 # A number after one of these is an age, an amount, or a place in the writer's own text.
 _BEFORE_NUMBER = re.compile(
-    r"(?:\d|[=≈≤≥<>∑∫][^\n.]{0,60}|\b(?i:eqs?\.?|equations?|formula|examples?|conditions?|steps?"
+    r"(?:\d|[=≈≤≥<>∑∫][^\n.]{0,60}|\b(?i:eqs?\.?|equations?|form(?:ula)?|examples?|conditions?|steps?"
     r"|items?|points?|in|from|into|by|of|and|or|see|aged?s?|old|(?:grand)?(?:mother|father|son"
     rf"|daughter)s?|brother|sister|wife|husband|aunt|uncle|(?:wo)?man|boy|girl|child|{_SPELLED}))"
     r"[.,]?\s*$"
 )
+_TERM = re.compile(r"(?<!\S)[\"“«„](?:[^\s\"“”«»]+\s){0,2}[^\s\"“”«»]+[\"”»“]\s?$")
 _FEW = 12  # a number up to this is believed to be a reference even if no list has it
 # They stand where an author would, in brackets that cite nothing.
 _NOT_AUTHORS = re.compile(
@@ -188,6 +194,8 @@ def _in_brackets(text: str, span: Span, listed: Container[str]) -> Span | None:
     is_round = text[span.start] != "["
     if _DATES.fullmatch(held) and not _has_author(_AUTHOR_DATE, held):
         return _narrative(text, span, held, listed)
+    if _NUMBER_PAGE.fullmatch(held):
+        return span
     for part in re.split("[;；] ?", held):
         if _CERTAIN.fullmatch(part) or _has_author(_AUTHOR_DATE, part):
             return _narrative(text, span, part, listed) if part[0].isdigit() else span
@@ -197,7 +205,8 @@ def _in_brackets(text: str, span: Span, listed: Container[str]) -> Span | None:
         return span if _number_cites(text, span, held, listed) else None
     if is_round and _has_author(_BARE_WORK, held):
         is_listed = any(key in listed for key in name_entries([held]))
-        return span if is_listed or _follows_quotation(text, span) else None
+        is_gloss = _TERM.search(text, max(0, span.start - 60), span.start)
+        return span if is_listed or (_follows_quotation(text, span) and not is_gloss) else None
     return None
 
 
@@ -245,16 +254,19 @@ def _number_cites(text: str, span: Span, held: str, listed: Container[str]) -> b
     """Whether numbers alone are pages or references, not items, ages, scores or equations."""
     before, after = _sentence_around(text, span)
     goes_on = bool(re.match(r"[ \t]*[\w\"“]", after))
-    if goes_on and held.isdecimal() and _ITEM.search(span.widened(1500).of(text)):
+    near = span.widened(1500).of(text)
+    if goes_on and held.isdecimal() and _ITEM.search(near):
         return False
-    if _follows_quotation(text, span) and not re.search("[=≈≤≥][^\n]{0,60}$", before):
+    if re.search(rf"[=≈≤≥][^\n\"“”]{{0,60}}\(\s?{re.escape(held)}\s?\)[.,]?\s*$", near, re.M):
+        return False
+    if _follows_quotation(text, span):
         return True
     if re.search(rf"{_OTHERS}\s?$", before):
         return True
     numbers = [int(each) for each in re.findall(r"\d+", held)]
     if not numbers or not re.search(r"[^\W\d_][ \xa0\n]?$", before):
         return False
-    if _BEFORE_NUMBER.search(before):
+    if _BEFORE_NUMBER.search(before[-70:]) or text[span.start + 1].isspace():
         return False
     are_references = (
         re.fullmatch(r"[1-9][\d, –-]*", held)

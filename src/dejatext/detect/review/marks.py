@@ -26,6 +26,7 @@ _TAG = 8  # words such as "As Abara (2014) puts it", which are one with their qu
 _CONTEXT = 600  # code points around a passage in which its citation may stand
 _BLOCK = 4000  # code points that are searched for citations at a time
 _BLOCK_MARGIN = 310  # room for the longest citation
+_NAMES = 30  # code points before a citation in which its authors may stand
 _CARRIED = 4000  # code points over which attributions can carry a citation on
 _LONG_LINE = 130  # a line of more code points is a whole paragraph
 
@@ -127,10 +128,9 @@ class Marks:
         return [each for each in carried if each.overlap(near)]
 
     def _naming(self, citation: Span) -> list[str]:
-        """The names in a citation, and that in "Abara [2]"."""
-        text = self._document.text
-        before = text[max(0, citation.start - 40) : citation.start].replace("et al.", "").split()
-        return re.findall(r"[\w'’-]+", citation.of(text)) + before[-1:]
+        """The words of a citation, and those before it, as in "Abara and Rao [2]"."""
+        start = max(0, citation.start - _NAMES)
+        return re.findall(r"[\w-]+", self._document.text[start : citation.end])
 
     def _paragraphs(self, span: Span) -> int:
         """How many paragraphs a span touches."""
