@@ -42,13 +42,14 @@ _ALSO = (
     r"|[a-z]+ly|et al\.?|and (?:h(?:er|is) )?colleagues|también|además|также|далее|затем),? ){0,3}"
 )
 _INVERTED = r"(?:weiter(?:hin)?|außerdem|zudem|ferner|darüber hinaus|des weiteren|anschließend|so)"
+_NAME = r"[^\W\d_a-zа-я][\w'’-]*+"
 _ATTRIBUTION = re.compile(
     (
-        rf"\b(?i:{_INVERTED}) {REPORTS} (?:(?i:{_WRITER})\b|(?P<inverted>[A-ZÄÖÜ]\w+))"
-        rf"|\b(?:Además|También|Asimismo|Luego),? {REPORTS}"
-        rf"|\b(?:(?i:{_WRITER})|(?P<name>[^\W\d_a-zа-я][\w'’-]+)),? {_ALSO}{REPORTS}"
-        rf"|\b(?i:{ACCORDING_TO} (?:{_WRITER}|her|him|them|lui|eux)\b|in (?:her|his|their) view)"
-        rf"|\b(?i:{ACCORDING_TO}) (?:the )?(?P<named>[^\W\d_a-zа-я][\w'’-]+)"
+        rf"\b(?=\w)(?:(?i:{_INVERTED}) {REPORTS} (?:(?i:{_WRITER})\b|(?P<inverted>{_NAME}))"
+        rf"|(?:Además|También|Asimismo|Luego),? {REPORTS}"
+        rf"|(?:(?i:{_WRITER})|(?P<name>{_NAME})),? {_ALSO}{REPORTS}"
+        rf"|(?i:{ACCORDING_TO}) (?:(?i:{_WRITER}|her|him|them|lui|eux)\b"
+        rf"|(?:the )?(?P<named>{_NAME}))|[Ii]n (?:her|his|their) view)"
         rf"|(?:[他她]们?|作者|该研究|研究者)(?:还|也|又|接着|进一步|继而|随后){{0,2}}{REPORTS}"
     ).replace(" ", r"\s+")
 )

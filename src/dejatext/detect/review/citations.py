@@ -104,9 +104,9 @@ _IN_PROSE = re.compile(
     re.IGNORECASE,
 )
 # Spares most text the slower search for `_IN_PROSE`.
-_PROSE_HINTS = (
-    *("aragraph", "line", "Line", "page", "Page", "tanza", "erse ", "cene "),
-    *("Absatz", "Zeile", "Seite", "ligne", "párrafo", "línea", "página", "абзац", "стр"),
+_PROSE_HINT = re.compile(
+    "graph|Line|line|Page|page|Verse|verse|Scene|scene|Stanza|stanza|Absatz|Zeile|Seite|ligne"
+    "|párrafo|línea|página|абзац|строк|страниц"
 )
 
 _BEFORE_YEAR = re.compile(rf"(?P<author>{_AUTHOR})(?P<sure>['’]s?|{_OTHERS}(?:['’]s)?)?\s?$")
@@ -172,10 +172,9 @@ def find_citations(text: str, within: Span, listed: Container[str] = ()) -> list
 
 def _places_in_prose(text: str, within: Span) -> list[Span]:
     """Such as "in paragraph 3", in a sentence that quotes or reports what stands there."""
-    part = within.of(text)
-    if not any(hint in part for hint in _PROSE_HINTS):
-        return []
-    spans = (Span(*each.span()) for each in _IN_PROSE.finditer(text, within.start, within.end))
+    hints = _PROSE_HINT.finditer(text, within.start, within.end)
+    found = (_IN_PROSE.search(text, max(0, hint.start() - 14), hint.end() + 20) for hint in hints)
+    spans = {Span(*each.span()) for each in found if each}
     return [span for span in spans if _reports(" ".join(_sentence_around(text, span)))]
 
 

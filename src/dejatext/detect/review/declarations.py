@@ -162,7 +162,8 @@ _STATEMENTS = (
     r"the data that support the findings of this|data sharing (?:is )?not applicable",
     r"no (?:new )?data(?:sets)? (?:were|was) (?:created|generated|used)",
     r"die .{0,60}daten\b.{0,120}auf (?:\w+ )?anfrage|les données.{0,120}disponibles.{0,60}demande",
-    r"los datos.{0,120}disponibles.{0,60}(?:solicitud|petición)|данные.{0,120}по (?:\w+ )?запросу",
+    r"los datos.{0,120}disponibles.{0,60}(?:solicitud|petición)",
+    r"(?:\w+ )?данные.{0,120}по (?:\w+ )?запросу",
     r".{0,20}数据.{0,20}通[讯信]作者",
     # Ethics and contributions
     r"(?:written )?informed consent was obtained from (?:all|each|every)",
@@ -197,7 +198,7 @@ def find_declarations(document: Document, matched: Iterable[Span]) -> list[Span]
     text, found = document.text, []
     windows: list[Span] = []
     for span in sorted(matched):
-        if _has(_STEMS, span.widened(100).of(text).lower()):
+        if _may_declare(text, span.widened(_CONTEXT // 3)):
             wide = span.widened(_CONTEXT)
             if windows and wide.start <= windows[-1].end:
                 wide = Span(windows[-1].start, max(wide.end, windows.pop().end))
@@ -219,6 +220,13 @@ def find_declarations(document: Document, matched: Iterable[Span]) -> list[Span]
     return found
 
 
+def _may_declare(text: str, within: Span) -> bool:
+    part = _flat(within.of(text))
+    stems = [stem for stem in _STEMS if stem in part]
+    sentences = (_flat(span.of(text)) for span in _sentences(text, within))
+    return bool(stems) and any(_declares(each, stems) for each in sentences)
+
+
 def _flat(sentence: str) -> str:
     return " ".join(sentence.lower().replace("’", "'").split())
 
@@ -228,8 +236,8 @@ def _has(stems: list[str], text: str) -> bool:
     return any(stem in spaced for stem in stems)
 
 
-def _declares(sentence: str) -> bool:
-    if len(sentence) > _MAX_SENTENCE or not _has(_STEMS, sentence):
+def _declares(sentence: str, stems: list[str] = _STEMS) -> bool:
+    if len(sentence) > _MAX_SENTENCE or not _has(stems, sentence):
         return False
     if _STATEMENT.match(sentence):
         return True

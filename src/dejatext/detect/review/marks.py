@@ -108,14 +108,14 @@ class Marks:
         "She adds" does if its paragraph or the one before has a citation, or an attribution that
         does. "Abara adds" does if Abara was cited before, or is in the reference list.
         """
-        text = self._document.text
-        earlier = self._citations(Span(max(0, near.start - _CARRIED), near.end))
+        text, end = self._document.text, passage.span(self._words).end + _NAMES
+        earlier = self._citations(Span(max(0, near.start - _CARRIED), end))
         earlier = [each for each in earlier if not self._is_copied(each, origin, passage)]
         if not earlier and not self._listed:
             return []
-        start = min([near.start, *(each.start for each in earlier)])
         credits, carried = [each.start for each in earlier], []
-        for span, name in find_attributions(text, Span(start, near.end)):
+        start = min([*credits, near.start if self._listed else end])
+        for span, name in find_attributions(text, Span(start, end)):
             if name:
                 named = (self._naming(each) for each in earlier if each.start < span.start)
                 carries = name in self._listed or any(name in each for each in named)
