@@ -58,6 +58,7 @@ def test_citations_in_brackets(citation):
         *['"{}" (www.example.org).', '"{}."\nSource: https://example.org/towers'],
         *['In paragraph 3 it says "{}."', 'In the third paragraph, "{}."', '"{}" on page 4.'],
         *['"{}".18(p335) So it was.', '"{}"3 and so on.', '"{}" (46; ch. 2).'],
+        *['Line 2 states,"{}."', 'The 3 paragraph says, " {}."', 'On page 2 it says"{}."'],
         *['Paragraph five says, "{}."', 'Abara writes, "{}" (2014).', '"{}," we read (146).'],
     ],
 )
@@ -106,6 +107,7 @@ def test_the_reference_list_settles_what_is_in_doubt(form, references):
         *["{}, so that t = 4n (2).", "By equation (2), {}.", "{} and we lost (3-1).", "{} (45%)."],
         *["{} (see Chapter 2).", "{} (Table 2).", "{} (Scotland).", "For three (3) days {}."],
         *["In line with this, {}.", "{} (see page 4).", "She argues that {}."],
+        *['It was " odd. {} He said "very well" to it.'],
         *['{} at "Les Phares" (Lighthouses).', "t = 4n (2)\n\n{} as the law demands (2)."],
     ],
 )

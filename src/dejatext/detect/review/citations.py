@@ -99,7 +99,7 @@ _LINK = re.compile(
 _IN_PROSE = re.compile(
     rf"\b(?:paragraphs?|lines?|pages?|stanza|verse|scene)\s#?(?:\d+|{_SPELLED})"
     r"|\b(?:in|on|from)\sparagraph\s\S+"
-    r"|\b(?:first|second|third|[a-z]{3,7}th|last|final|\d+(?:st|nd|rd|th))\s(?:paragraph|stanza)"
+    r"|\b(?:first|second|third|[a-z]{3,7}th|last|final|\d+(?:st|nd|rd|th)?)\s(?:paragraph|stanza)"
     r"|\b(?:absatz|zeile|seite|paragraphe|ligne|párrafo|línea|página|абзаце|строке|странице)\s\d+",
     re.IGNORECASE,
 )

@@ -13,6 +13,7 @@ from dejatext.text.document import Document, Span
 _MAX_SENTENCE = 700  # code points
 _MAX_LABEL = 70
 _CONTEXT = 1000  # around a match, in which the rest of its declaration may stand
+_MARGIN = 150  # around a match, in which the sentence that declares must stand
 _WRAPPED = range(45, 131)  # a line of so many code points may end in the middle of a sentence
 
 
@@ -198,7 +199,7 @@ def find_declarations(document: Document, matched: Iterable[Span]) -> list[Span]
     text, found = document.text, []
     windows: list[Span] = []
     for span in sorted(matched):
-        if _may_declare(text, span.widened(_CONTEXT // 3)):
+        if _may_declare(text, span.widened(_MARGIN)):
             wide = span.widened(_CONTEXT)
             if windows and wide.start <= windows[-1].end:
                 wide = Span(windows[-1].start, max(wide.end, windows.pop().end))

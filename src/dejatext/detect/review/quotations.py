@@ -90,6 +90,13 @@ def _spaced_letter(character: str) -> bool:
 
 
 def _may_open(sign: str, before: str, after: str) -> bool:
+    # A space is often missing or misplaced: says,"Yes" or says"Yes" or says, " Yes".
+    if sign == '"' and (
+        (before == "," and after.isalpha())
+        or (before.islower() and after.isupper())
+        or before == after == " "
+    ):
+        return True
     if _spaced_letter(before) or not after.strip() or (before and before in ".,!?。"):
         return False
     return sign not in _SINGLE or not after.isdigit()  # the '90s
