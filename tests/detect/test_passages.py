@@ -46,13 +46,13 @@ def test_paragraphs_from_two_places_in_a_source_are_two_matches():
     assert [(m.text, m.kind) for m in matches] == [(second, Kind.VERBATIM), (first, Kind.VERBATIM)]
 
 
-def test_scraps_from_all_over_a_text_are_one_summary():
+def test_scraps_from_all_over_a_text_are_one_passage():
     writer = Writer(3)
     original = writer.words(800)
     summary = writer.join([word for at in range(20, 800, 110) for word in original[at : at + 14]])
     essay, source = writer.around(summary), writer.around(writer.join(original))
     (match,) = matches_of(essay, source)
-    assert match.kind is Kind.SUMMARISED
+    assert match.kind is Kind.EDITED
     assert coverage([match], span_of(summary, essay)) > 0.9
     assert match.text in summary
     assert match.source_text == writer.join(original).rstrip(".") + "."

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dejatext.detect.anchors import ANCHOR, Anchors, find_anchors
 from dejatext.detect.chains import Chains, chain_anchors, merge_chains
 from dejatext.detect.edges import MARGIN, cut_passages
+from dejatext.detect.mosaics import find_phrases
 from dejatext.detect.numbering import is_numbering
 from dejatext.detect.passage import Passage
 from dejatext.detect.reordered import find_reordered
@@ -38,6 +39,7 @@ def align_words(
         pair = suspicious, source, rarity, anchors
         passages = find_summaries(*pair, chains, chain_of, passages, min_words, surprise, TUNING)
         passages = find_reordered(*pair, chain_of, passages, TUNING)
+        passages += find_phrases(suspicious, source, passages, min_words)
     return [passage for passage in passages if not is_numbering(passage, suspicious)]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.review.taken import give_way
 from dejatext.text.tokens import Words, count_words
 
 _MIN_REMNANT = 3  # matched words
@@ -30,7 +31,7 @@ def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Cl
         return [Claim(*each) for each in found]
     claims: list[Claim] = []
     claimant = np.full(len(words), -1, np.int32)
-    for origin, passage in sorted(found, key=_rank):
+    for origin, passage in sorted(give_way(words, found), key=_rank):
         stretches = _stretches(claimant, passage.start, passage.end)
         # Template words were no part of its evidence, so what lies between them has earned a place.
         earned = all(holder < 0 or claims[holder].origin.template for *_, holder in stretches)

@@ -1,6 +1,7 @@
 """A passage: words of a document tied to words of one source."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ from dejatext.detect.result import Kind, SentencePair, SpanPairs
 from dejatext.store.packed import PackedText
 from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Document, Span
-from dejatext.text.tokens import Words
+from dejatext.text.tokens import Words, count_words
 
 LEFT_OUT = -2
 """The owner of a source that is removed from its library, or that a filter leaves out."""
@@ -24,6 +25,10 @@ LINK = np.dtype(
         ("likeness", np.float32),  # the cosine of the two sentences
         ("opens_pair", np.bool_),  # it is the first word of our sentence
         ("foreign", np.bool_),  # the two sentences are in different languages
+        (
+            "chained",
+            np.bool_,
+        ),  # the sentences around them agree too; if not, it is just the nearest
         ("same", np.bool_),  # the whole words are equal, not just their stems
         ("joined", np.bool_),  # it continues the link before it in the source too
         ("in_step", np.bool_),  # it would, but for a word or two that were changed in between
@@ -32,10 +37,19 @@ LINK = np.dtype(
     align=True,
 )
 Links: TypeAlias = NDArray[np.void]
+BY_WORDS = ("start", "end", "same", "joined", "in_step", "certain")
+"""The fields of a link that words fill in. The others are for meaning."""
 
 # A passage is edited, rather than paraphrased, if this share of its words follow each other as
 # they do in the source.
 _EDITED_FROM = 0.35
+_COPY = 6  # words in a row; fewer may be a name or a set phrase
+_CONDENSED = 1.5  # a summary's source has so many times its length
+_MIN_SUMMARY = 15  # words
+_WORD_REACH = 20  # code points of the source that one word of a rewording may stand for
+# Two sentences are shown as a pair if they have some words, are of like lengths, and either a
+# chain vouches for them or this share of our words is in theirs; half of it, if they are alike.
+_MIN_PAIR, _PAIR_RATIO, _PAIR_SHARE, _PAIR_LIKENESS = 4, 3, 0.4, 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +77,8 @@ class Passage(NamedTuple):
     source_start: int
     source_end: int
     summary: bool = False
+    whole: bool = False
+    """Whether all of it is to be reported, as a published detector found it."""
 
     @property
     def end(self) -> int:
@@ -82,7 +98,27 @@ class Passage(NamedTuple):
     @property
     def tied(self) -> NDArray[np.bool_]:
         """For each word, whether the source has it, or a sentence that says what its own does."""
-        return (self.links["end"] > 0) | (self.links["sentence_end"] > 0)
+        return np.asarray((self.links["end"] > 0) | self.links["chained"])
+
+    @property
+    def exact(self) -> NDArray[np.bool_]:
+        """For each word, whether it stands in a phrase of the source."""
+        run = np.cumsum(~self.links["joined"])
+        return np.asarray(self.links["certain"] | (np.bincount(run)[run] >= _COPY))
+
+    @property
+    def copied(self) -> NDArray[np.bool_]:
+        """The same, but a phrase goes on after a word or two that were changed."""
+        links, long = self.links, self.exact
+        if long.all() or not long.any():
+            return long
+        places = np.flatnonzero(links["end"] > 0)
+        phrase = np.cumsum(~links["in_step"][places])
+        kept = (np.bincount(phrase, long[places]) > 0)[phrase]
+        for n in np.flatnonzero(kept[1:] & (np.diff(phrase) == 0) & (np.diff(places) > 1)):
+            long[places[n] : places[n + 1]] = True
+        long[places[kept]] = True
+        return long
 
     @property
     def kind(self) -> Kind:
@@ -93,10 +129,16 @@ class Passage(NamedTuple):
             return Kind.VERBATIM if whole else Kind.EDITED
         if 2 * np.count_nonzero(links["foreign"]) > len(links):
             return Kind.TRANSLATED
-        kept = np.count_nonzero(links["certain" if self.summary else "in_step"])
+        kept = np.count_nonzero(self.copied if self.summary else links["in_step"])
         if kept >= _EDITED_FROM * len(links):
             return Kind.EDITED
-        return Kind.SUMMARISED if self.summary else Kind.PARAPHRASED
+        if (
+            self.summary
+            and len(links) >= _MIN_SUMMARY
+            and len(self.source_span) >= _CONDENSED * _length(links)
+        ):
+            return Kind.SUMMARISED
+        return Kind.PARAPHRASED
 
     def holds(self, other: "Passage") -> bool:
         return self.start <= other.start and other.end <= self.end
@@ -109,41 +151,52 @@ class Passage(NamedTuple):
         return SpanPairs(_shared_runs(words[self.start : self.end], self.links).tobytes())
 
     def sentences(self, words: Words) -> tuple[SentencePair, ...]:
-        """Its sentences, each with the source's that says the same."""
+        """Its sentences that say the same as one of the source, each with that one."""
         links, own = self.links, words[self.start : self.end]
         if not links["sentence_end"].any():
             return ()
         changes = links["opens_pair"][1:] | (np.diff(links["sentence_end"]) != 0)
-        firsts = np.append(0, np.flatnonzero(changes) + 1)
-        lasts = np.append(firsts[1:], len(links)) - 1
-        rows = zip(
-            map(Span, own["start"][firsts].tolist(), own["end"][lasts].tolist()),
-            links["sentence_start"][firsts].clip(self.source_start, self.source_end).tolist(),
-            links["sentence_end"][firsts].clip(self.source_start, self.source_end).tolist(),
-            links["likeness"][firsts].tolist(),
-            strict=True,
-        )
-        return tuple(
-            SentencePair(span, Span(start, end), round(likeness, 2))
-            for span, start, end, likeness in rows
-            if end > start
-        )
+        pairs = []
+        for first, last in pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(links)]):
+            link, span = links[first], Span(int(own["start"][first]), int(own["end"][last - 1]))
+            start = max(int(link["sentence_start"]), self.source_start)
+            end = min(int(link["sentence_end"]), self.source_end)
+            if end > start and _agree(links[first:last], own[first:last], Span(start, end)):
+                pairs.append(
+                    SentencePair(span, Span(start, end), round(float(link["likeness"]), 2))
+                )
+        return tuple(pairs)
 
     def part(self, start: int, end: int) -> "Passage | None":
         """Words [start, end) of the document, with the part of the source that they match."""
         if (start, end) == (self.start, self.end):
             return self
-        links = self.links[start - self.start : end - self.start]
+        part = self._replace(start=start, links=self.links[start - self.start : end - self.start])
+        links, copied = part.links, part.copied
+        if not part.tied.any():
+            return None
+        # Where words place an edge, the rest of their sentence is not part of it.
+        by_words = (links["end"] > 0) & (copied | ~links["chained"])
         starts, ends = (
-            np.where(links["end"] > 0, links[edge], links[f"sentence_{edge}"])
+            np.where(by_words, links[edge], links[f"sentence_{edge}"] * links["chained"])
             for edge in ("start", "end")
         )
-        if not ends.any():
-            return None
-        source = int(starts[ends > 0].min()), int(ends.max())
-        if self.summary:  # It draws on all of its source, whichever words it shares.
-            source = self.source_start, self.source_end
-        return Passage(start, links, *source, self.summary)
+        placed = ends > 0
+        if self.summary:
+            if 2 * len(links) > len(self.links) and part.kind is Kind.SUMMARISED:
+                return part  # It draws on all of its source, whichever words it shares.
+            # Its single words were paired wherever the source has them.
+            phrases = copied | (links["joined"] & np.roll(links["joined"], 1))
+            phrases &= placed
+            if phrases.any():
+                reach = _WORD_REACH * np.count_nonzero(~copied)
+                placed &= ends >= starts[phrases].min() - reach
+                placed &= starts <= ends[phrases].max() + reach
+        low, high = int(starts[placed].min()), int(ends[placed].max())
+        if not self.summary:  # Unmatched words at an edge that stays stand for the source's there.
+            low = self.source_start if start == self.start and not copied[0] else low
+            high = self.source_end if end == self.end and not copied[-1] else high
+        return part._replace(links=_within(links, low, high), source_start=low, source_end=high)
 
     def moved(self, words: int, source_offset: int) -> "Passage":
         """The same, for texts that had so many words and code points cut from their fronts."""
@@ -156,6 +209,37 @@ class Passage(NamedTuple):
 
 
 Found: TypeAlias = tuple[Origin, Passage]
+
+
+def _length(links: Links) -> float:
+    """About how many code points the words have, going by those that are matched."""
+    sizes = (links["end"] - links["start"])[links["end"] > 0]
+    return len(links) * (float(np.median(sizes)) + 1) if len(sizes) else 0.0
+
+
+def _within(links: Links, start: int, end: int) -> Links:
+    """Without the ties to words outside [start, end) of the source."""
+    outside = (links["end"] > 0) & ((links["start"] < start) | (links["end"] > end))
+    if outside.any():
+        links = links.copy()
+        for name in BY_WORDS:
+            links[name][outside] = 0
+        links["joined"][1:] &= ~outside[:-1]
+    return links
+
+
+def _agree(links: Links, words: Words, theirs: Span) -> bool:
+    """Whether what a passage holds of two sentences still says the same."""
+    link, length = links[0], int(words["end"][-1] - words["start"][0])
+    if count_words(words) < _MIN_PAIR:
+        return False
+    if link["foreign"]:  # Scripts differ too much in length.
+        return True
+    if max(length, len(theirs)) > _PAIR_RATIO * min(length, len(theirs)):
+        return False
+    share = np.mean((links["end"] > theirs.start) & (links["end"] <= theirs.end))
+    needed = _PAIR_SHARE / 2 if link["likeness"] >= _PAIR_LIKENESS else _PAIR_SHARE
+    return bool(link["chained"] or share >= needed)
 
 
 @brief_kernel

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from dejatext.detect.result import Match
+from dejatext.detect.result import Group, Match
 from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
 from dejatext.errors import OutputError
 from dejatext.text.document import Span
@@ -119,7 +119,7 @@ def whole_passages(matches: Sequence[Match]) -> list[tuple[Span, str, Span]]:
     passages: list[tuple[Span, str, Span]] = []
     last = None
     for match in matches:
-        if match.group.is_supplied or match.ignored:
+        if match.group.is_supplied or match.group is Group.COMMON or match.ignored:
             last = None
             continue
         span, source_span = match.span, match.source_span

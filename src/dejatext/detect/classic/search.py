@@ -86,7 +86,8 @@ def to_passages(boxes: Sequence[Box], words: Words, theirs: Words) -> Iterator[P
             end, last = end - 1, last - 1
         if start < end and first < last:
             links = _link(words[start:end], theirs[first:last])
-            yield Passage(start, links, int(theirs["start"][first]), int(theirs["end"][last - 1]))
+            source = int(theirs["start"][first]), int(theirs["end"][last - 1])
+            yield Passage(start, links, *source, whole=True)
 
 
 def _link(words: Words, theirs: Words) -> Links:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dejatext.detect.meaning import tuning
 from dejatext.detect.meaning.chains import Chain
-from dejatext.detect.passage import LINK, Links, Passage
+from dejatext.detect.passage import BY_WORDS, LINK, Links, Passage
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences
 from dejatext.text.document import Span
@@ -51,7 +51,20 @@ class Merger:
             united = _unite([whole, *same])
             if count_words(self._words[united.start : united.end]) >= self._min_words:
                 passages = [p for p in passages if not any(p is each for each in same)] + [united]
-        return [self._pair_up(passage, theirs) for passage in passages]
+        return [self._pair_up(self._vouch(each, chains, theirs), theirs) for each in passages]
+
+    def _vouch(self, passage: Passage, chains: Sequence[Chain], theirs: Sentences) -> Passage:
+        """Give it the pairs of the chains that run through it."""
+        links = passage.links.copy()
+        first, last = self._ours.within(passage.span(self._words))
+        low, high = theirs.within(passage.source_span)
+        for chain in chains:
+            rows, columns = chain.pairs["row"], chain.pairs["column"]
+            inside = (first <= rows) & (rows < last) & (low <= columns) & (columns < high)
+            self._tie_pairs(
+                links, passage.start, chain.pairs[inside & (chain.pairs["odds"] > 0)], theirs
+            )
+        return passage._replace(links=links)
 
     def _pair_up(self, passage: Passage, theirs: Sentences) -> Passage:
         """Give each sentence that has no counterpart yet the nearest in its source."""
@@ -86,12 +99,22 @@ class Merger:
     def _passage(self, pairs: NDArray[np.void], theirs: Sentences) -> Passage:
         start, end = self._ranges[pairs["row"][0], 0], self._ranges[pairs["row"][-1], 1]
         links = np.zeros(end - start, LINK)
-        for own in np.split(pairs, np.flatnonzero(np.diff(pairs["row"])) + 1):
-            a, b = self._ranges[own["row"][0]] - start
-            spans = theirs.spans[own["column"]]
-            _tie(links[a:b], spans, own["cosine"].max(), own["foreign"].all())
+        self._tie_pairs(links, int(start), pairs, theirs)
         spans = theirs.spans[pairs["column"]]
         return Passage(int(start), links, int(spans.min()), int(spans.max()))
+
+    def _tie_pairs(
+        self, links: Links, start: int, pairs: NDArray[np.void], theirs: Sentences
+    ) -> None:
+        """Enter a chain's pairs in the links of the words from `start` on, where these are free."""
+        if not len(pairs):
+            return
+        for own in np.split(pairs, np.flatnonzero(np.diff(pairs["row"])) + 1):
+            a, b = (self._ranges[own["row"][0]] - start).clip(0, len(links))
+            if b > a and not links["chained"][a]:
+                spans = theirs.spans[own["column"]]
+                _tie(links[a:b], spans, own["cosine"].max(), own["foreign"].all())
+                links["chained"][a:b] = True
 
 
 def _tie(links: Links, spans: NDArray[np.int64], cosine: float, foreign: np.bool_) -> None:
@@ -109,11 +132,10 @@ def _overlap(one: Passage, other: Passage) -> bool:
 def _unite(passages: list[Passage]) -> Passage:
     start, end = min(p.start for p in passages), max(p.end for p in passages)
     links = np.zeros(end - start, LINK)
-    by_words = ["start", "end", "same", "joined", "in_step", "certain"]
-    by_meaning = [name for name in LINK.names or () if name not in by_words]
+    by_meaning = [name for name in LINK.names or () if name not in BY_WORDS]
     for passage in passages:
         place = links[passage.start - start : passage.end - start]
-        for fields, key in (by_words, "end"), (by_meaning, "sentence_end"):
+        for fields, key in (BY_WORDS, "end"), (by_meaning, "sentence_end"):
             new = (passage.links[key] > 0) & (place[key] == 0)
             for name in fields:
                 place[name][new] = passage.links[name][new]

@@ -12,12 +12,12 @@ from dejatext.detect.meaning.chains import Chain, chain_sentences
 from dejatext.detect.meaning.merge import Merger
 from dejatext.detect.meaning.shelves import Shelf, Shelves, shelve
 from dejatext.detect.origins import Origins
-from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.passage import LEFT_OUT, Found, Origin, Passage
 from dejatext.detect.result import Kind
 from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.sentences import Sentences
 from dejatext.similarity.windows import Meaning, Windows
-from dejatext.text.tokens import Words
+from dejatext.text.tokens import Words, count_words
 
 _AT_ONCE = 500  # queries
 _MIN_COSINE = 0.35
@@ -67,6 +67,11 @@ class MeaningSearcher:
         """`meanings` has an item for each origin that is in no library; `shelves` index them."""
         self._origins, self._embedding = origins, embedding
         self.shelves = Shelves(origins, meanings, shelves, embedding)
+        stocks, none = origins.stocks(), [np.zeros(0, np.int64)]
+        self._source_words = np.concatenate(none + [stock.words for stock in stocks])
+        self._source_owners = np.concatenate(
+            none + [np.where(stock.peers, LEFT_OUT, stock.owners) for stock in stocks]
+        )
 
     def extend(
         self,
@@ -87,24 +92,31 @@ class MeaningSearcher:
 
         sentences_of = cache(self.shelves.sentences)
         chains: defaultdict[int, list[Chain]] = defaultdict(list)
-        failures = _FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE
+        # Sources are searched as if there were no classmates, who would make them harder to find.
+        is_source = (self._source_owners != LEFT_OUT) & (self._source_owners != owner)
+        source_size = count_words(words) * int(self._source_words[is_source].sum()) or search_size
+        failures = [_FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE] * 2
+        few = self._origins.few(owner, _FEW_SOURCES)
+        if not few and np.count_nonzero(is_source) <= _FEW_SOURCES:
+            few = np.flatnonzero(is_source).tolist()
         done: defaultdict[int, list[NDArray[np.int64]]] = defaultdict(list)
-        for source in self._origins.few(owner, _FEW_SOURCES):
+        for source in few:
             theirs = sentences_of(source)
             if 0 < len(ours) * len(theirs) <= _SMALL_PAIR:
                 box = np.array([0, len(ours), 0, len(theirs)])
-                chains[source] = _align_strips(ours, theirs, box, self._embedding, search_size)
+                size = search_size if self._origins[source].peer else source_size
+                chains[source] = _align_strips(ours, theirs, box, self._embedding, size)
                 done[source].append(box)
         for source, box in self._regions(meaning.windows, open_rows, owner):
-            if not any(
+            peer = source >= len(is_source) or not is_source[source]
+            if failures[peer] > 0 and not any(
                 (b[::2] <= box[::2]).all() and (box[1::2] <= b[1::2]).all() for b in done[source]
             ):
-                box, new = self._align(ours, sentences_of(source), box, search_size)
+                size = search_size if peer else source_size
+                box, new = self._align(ours, sentences_of(source), box, size)
                 done[source].append(box)
                 chains[source] += new
-                failures -= not new
-                if failures <= 0:
-                    break
+                failures[peer] -= not new
 
         passages = defaultdict(list)
         for origin, passage in found:

@@ -64,7 +64,9 @@ def review(
             labels[declared[passage.start : passage.end]] = _GROUPS.index(Group.BOILERPLATE)
             if ignore_shared_by:
                 labels += _WIDELY_SHARED * (_sharers(passage, words, holders) >= ignore_shared_by)
-        for part, label in split_passage(passage, labels, words):
+        for part, label in split_passage(
+            passage, labels, words, labels == _GROUPS.index(Group.CITED)
+        ):
             parts.append((replace(claim, passage=part), number, label))
             listed[part.start : part.end] = False
 
