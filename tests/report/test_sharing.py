@@ -107,14 +107,15 @@ def test_the_summary_leads_with_pairs_and_names_a_ring_once():
     summary = to_summary(build(300, ring=250))
     parts = [
         "Text is shared by 2 pairs and 1 ring (250 submissions).",
-        "pupil0008 and pupil0009: 52 words (52 words in a row that no one else has)",
+        "pupil0008 and pupil0009: 52 words\n    52 words in a row that no one else has",
         "pupil0000 and pupil0001: 130 words",
         "91 words in 250 submissions: pupil0000, pupil0001, pupil0002 and 247 more",
-        "Main source",
+        "pupil0001/essay  pupil0000/essay",
+        "pupil0002/essay  others in a ring",
         "26 words in 300 submissions",
     ]
     assert sorted(parts, key=summary.index) == parts
-    assert summary.count(" and pupil") == 2 and len(summary.splitlines()) < 30
+    assert summary.count(" and pupil") == 2 and len(summary.splitlines()) < 35
 
 
 @pytest.mark.parametrize(("size", "readers", "said"), [(15, 5, 1), (16, 5, 0), (12, 4, 0)])
@@ -134,9 +135,17 @@ def test_totals_agree_and_excluding_the_reading_ties_nobody(show, change):
     assert_totals(page, rewritten(result, lambda _, m: None if m.text == LINE else m))
 
 
+def test_shorter_echoes_of_common_wording_are_told(show):
+    result = rewritten(build(), lambda d, m: None if m.text == TASK and "001" in d.name else m)
+    said = "26 words in 9 submissions, echoed in 6 more"
+    assert said in to_summary(result) and "echoed" not in to_summary(build())
+    expect(card(show(result), "Common wording")).to_contain_text(said)
+
+
 def test_a_pair_and_its_matches_say_why(show):
     page = show(build())
     expect(page.locator(".tile dd")).to_have_text(["2", "1", "15 of 15", "1"])
+    expect(page.get_by_role("cell", name="Others in a ring")).to_have_count(6)
     expect(page.locator(".circle line")).to_have_count(2)
     card(page, "Pairs").get_by_role("link").first.click()
     for step in "pair", "match":

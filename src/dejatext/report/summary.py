@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import Result, SharedPassage, Source
+from dejatext.detect.result import Group, Result, SharedPassage, Source
 from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches
@@ -19,11 +19,13 @@ def to_summary(result: Result) -> str:
     cited = {source.name: cite(source) for source in result.sources}
     paragraphs = [
         [overview.compared, *_queries(result), overview.outcome],
-        section("Pairs, the strongest evidence first", [_pair(each) for each in overview.pairs]),
-        section("Rings, in which many hold one passage", [_held(each) for each in overview.rings]),
+        _detailed("Pairs, the strongest evidence first", [_pair(each) for each in overview.pairs]),
+        _detailed(
+            "Rings, in which many hold one passage", [_held(each) for each in overview.rings]
+        ),
         _readings(overview, cited),
         _ranking([finding for finding in overview.findings if finding.sources], cited),
-        section("Common wording, which is not counted", [_held(each) for each in overview.common]),
+        _detailed("Common wording, not counted", [_held(each) for each in overview.common]),
         section("Web not checked, or not in full", _web_warnings(result)),
         section(
             "Flags", [f"{document.name} {meaning}." for document, _, meaning in overview.flagged]
@@ -133,6 +135,10 @@ def _ranking(findings: Sequence[Finding], cited: Mapping[str, str]) -> list[str]
     rows = [("Reused", "Words", "Longest", "Document", "Main source")]
     for finding in findings[:MOST_LINES]:
         main, others = finding.sources[0][0], len(finding.sources) - 1
+        # A ring's match names one other holder, who would pass for its origin.
+        taken = (m for m in finding.document.matches if m.is_counted and m.source == main)
+        if main not in cited and all(match.shared_passage is not None for match in taken):
+            main = "others in a ring"
         rows.append(
             (
                 percent(finding.share),
@@ -160,14 +166,23 @@ def _readings(overview: Overview, cited: Mapping[str, str]) -> list[str]:
     return [*lines, advice] if lines else []
 
 
-def _pair(pair: Pair) -> str:
-    reason = f" ({pair.reason})" if pair.reason else ""
-    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}{reason}"
+def _detailed(heading: str, entries: Sequence[tuple[str, str]]) -> list[str]:
+    """A section with a second line for each entry."""
+    shown = entries[:MOST_LINES]
+    lines = [line for first, second in shown for line in (f"  {first}", f"    {second}")]
+    return [f"{heading}:", *filter(str.strip, lines), *remainder(len(entries))] if entries else []
 
 
-def _held(passage: SharedPassage) -> str:
-    size = f"{count(passage.match.words, 'word')} in {count(len(passage.holders), 'submission')}"
-    return f'"{shorten(passage.match.text, 60)}", {size}: {first_few(passage.holders)}'
+def _pair(pair: Pair) -> tuple[str, str]:
+    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}", pair.reason
+
+
+def _held(passage: SharedPassage) -> tuple[str, str]:
+    match, holders = passage.match, passage.holders
+    size = f"{count(match.words, 'word')} in {count(len(holders), 'submission')}"
+    if match.group is Group.COMMON and match.shared_by > len(holders):
+        size += f", echoed in {match.shared_by - len(holders):,} more"
+    return f'"{shorten(match.text, 72)}"', f"{size}: {first_few(holders)}"
 
 
 def _unread(role: str, source: Source) -> str:

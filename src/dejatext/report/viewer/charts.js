@@ -69,7 +69,7 @@ function circleGraph({ members, edges }) {
   };
   const node = (member) => {
     const [[x, y], letters] = [places.get(member), [...member.title.replace(/ \(\d+\)$/, "")]];
-    const room = two ? 24 : 18;
+    const room = two ? 21 : 18;
     // Labels stand outside the ring, clear of its lines.
     const side = two || Math.abs(x - 150) < 1 ? 0 : Math.sign(x - 150);
     const at = side ? { x: x + 11 * side, y: y + 4 } : { x, y: y + (two || y > 94 ? 23 : -14) };

@@ -73,7 +73,7 @@ function overviewView() {
       "dl.tiles",
       isClass && tally(pairs(), "pair shares text", "pairs share text"),
       isClass && tally(rings(), "ring: a passage that many hold", "rings: passages that many hold"),
-      tile(`${number(matched)} of ${number(checked.length)}`, "submissions have counted matches"),
+      tile(`${number(matched)} of ${number(checked.length)}`, "have counted matches"),
       isClass
         ? tally(commonPassages(), "common passage, not counted", "common passages, not counted")
         : tally(counted, "matching passage", "matching passages"),
@@ -129,7 +129,6 @@ function submissionRow(submission) {
     share !== null &&
       mine.some((file) => file.status !== "read") &&
       h("span.tag.warn", "partly read"),
-    counted.some((match) => match.passage) && [" ", h("span.tag", "in a ring")],
     webTag(mine),
     mine.some((file) => file.flags.length) && h("span.tag.warn", "flag"),
     mine[0].submission &&
@@ -138,6 +137,9 @@ function submissionRow(submission) {
   );
   if (share === null)
     return h("tr", name, h("td", { colspan: 4 }, h("span.tag.warn", "Not read, so not checked")));
+  // A ring's match names one other holder, who would pass for its origin.
+  const top = sources[0]?.file;
+  const isRing = top?.owner && counted.every((each) => each.passage || each.now.held.file !== top);
   return h(
     "tr",
     name,
@@ -146,7 +148,7 @@ function submissionRow(submission) {
     h("td.number", longest ? number(longest) : "–"),
     h(
       "td.spare",
-      sources.length ? named(titleOf(sources[0].file)) : "–",
+      isRing ? "Others in a ring" : top ? named(titleOf(top)) : "–",
       sources.length > 1 && h("small", `and ${number(sources.length - 1)} more`),
     ),
   );

@@ -9,14 +9,14 @@ function pairsCard(sought) {
       h(
         "th",
         { scope: "row" },
-        link(pairUrl(pair), named(pair.a.title), " and ", named(pair.b.title)),
+        h("a.pair", { href: pairUrl(pair) }, named(pair.a.title), " and ", named(pair.b.title)),
         pair.reason && h("small", capital(pair.reason)),
       ),
       h("td.number", number(pair.words)),
     );
   return (
     shown.length &&
-    card("Pairs", table(["The strongest evidence first", "#Shared words"], shown.map(row)), more)
+    card("Pairs", table(["The strongest evidence first", "#Words"], shown.map(row)), more)
   );
 }
 
@@ -35,7 +35,10 @@ function passageList(key, passages, sought, few) {
     const [, match] = holders.find(([, each]) => each === passage.match) ?? holders[0];
     const listed = holders.filter(([each]) => sought.has(each));
     const [names, moreNames] = firstOf(`holders-${id}`, listed, few);
-    const extent = `${count(match.words, "word")} in ${count(holders.length, "submission")}`;
+    const echoes = match.group === "common" ? match.shared_by - holders.length : 0;
+    const extent =
+      `${count(match.words, "word")} in ${count(holders.length, "submission")}` +
+      (echoes > 0 ? `, echoed in ${number(echoes)} more` : "");
     return h(
       "li",
       h("blockquote", { dir: "auto" }, openingOf(match.document, match.span, 140)),
