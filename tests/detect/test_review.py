@@ -238,7 +238,8 @@ def test_what_many_share_is_counted_unless_asked_otherwise(students):
         Document(Writer(n).around(f"{P}\n\n{Q}" if n < 2 else P), f"{n:02}")
         for n in range(students)
     ]
-    last = check(essays).documents[-1]
+    essays[2:2] = [Document(Writer(f"own {n}").around(), f"own {n}") for n in range(students)]
+    last = check(essays).documents[students - 1]
     assert [(m.shared_by, m.is_counted) for m in last.matches] == [(students, True)]
 
     result = check(essays, ignore_shared_by=5)
@@ -247,7 +248,7 @@ def test_what_many_share_is_counted_unless_asked_otherwise(students):
         (Q, 2, False),
     ]
     assert [(pair.a, pair.b) for pair in result.pairs] == [("00", "01")]
-    assert result.documents[-1].reused_share == 0
+    assert result.documents[students - 1].reused_share == 0
 
 
 def test_sharing_is_counted_without_comparing_the_submissions_too():

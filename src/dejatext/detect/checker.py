@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from dejatext.detect.background.sharing import Sharing
+from dejatext.detect.background.usage import Usage
+from dejatext.detect.background.weighing import Weigher
 from dejatext.detect.claims import claim_words
 from dejatext.detect.collection import Collection
 from dejatext.detect.origins import Origins
@@ -52,12 +55,13 @@ class Checker:
         submissions: int,
         templates: list[tuple[Origin, Words]],
         settings: Settings,
+        usage: Usage | None,
         meaning: "MeaningSearcher | None",
         classic: "ClassicSearcher | None" = None,
     ) -> None:
         self._searcher = Searcher(origins, submissions, settings.min_words)
         self._templates, self._settings, self._meaning = templates, settings, meaning
-        self._classic = classic
+        self._usage, self._classic = usage, classic
 
     def check_batch(self, batch: list[Job]) -> list[Outcome]:
         return [self.check(*job) for job in batch]
@@ -83,10 +87,16 @@ class Checker:
                 found, words, meaning, owner, supplied, min_words, search_size
             )
 
-        confirmed = [Holding(o, p.span(words), p.source_start, True, True) for o, p in found]
+        aligned = [Holding(o, p.span(words), p.source_start, True) for o, p in found]
+        holders = Holders(voted + aligned)
+        sharing = Sharing(self._usage, words, owner, found) if self._usage and found else None
+        if sharing and self._classic:
+            sharing.confirm(found)
+        elif sharing:
+            found = Weigher(text, words, sharing, holders, found, min_words).weigh()
         claims = claim_words(words, supplied + found, min_words)
-        holders = Holders(voted + confirmed)
-        matches, listed = review(document, words, claims, holders, self._settings.ignore_shared_by)
+        many = self._settings.ignore_shared_by
+        matches, listed = review(document, words, claims, holders, sharing, many)
         checked = CheckedDocument(
             name=document.name,
             status=document.status,

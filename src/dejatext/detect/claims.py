@@ -11,6 +11,7 @@ from dejatext.detect.passage import Found, Origin, Passage
 from dejatext.detect.review.taken import give_way
 from dejatext.text.tokens import Words, count_words
 
+_RIVAL_ONLY = 5  # the precedence of a passage that its background explains
 _MIN_REMNANT = 3  # matched words
 # When two students copied from one source, it is the better explanation of both their texts,
 # even if they chance to agree on a word more.
@@ -26,9 +27,9 @@ class Claim:
 
 
 def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Claim]:
-    """Claims in order, which never overlap. Templates choose first, then the strongest passages."""
+    """Claims in order, which never overlap. Within each precedence the strongest choose first."""
     if len(found) < 2:
-        return [Claim(*each) for each in found]
+        return [Claim(*each) for each in found if _precedence(*each) < _RIVAL_ONLY]
     claims: list[Claim] = []
     claimant = np.full(len(words), -1, np.int32)
     for origin, passage in sorted(give_way(words, found), key=_rank):
@@ -38,18 +39,32 @@ def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Cl
         for start, end, holder in stretches:
             if holder >= 0:
                 claims[holder].rivals.append((origin, passage))
+            elif _precedence(origin, passage) == _RIVAL_ONLY:
+                continue
             elif (part := passage.part(start, end)) and _stands(part, words, min_words, earned):
                 claimant[start:end] = len(claims)
                 claims.append(Claim(origin, part))
     return sorted(claims, key=lambda claim: claim.passage.start)
 
 
-def _rank(found: Found) -> tuple[bool, float, str, int, int]:
+def _precedence(origin: Origin, passage: Passage) -> int:
+    """A classmate goes before the sources only with phrases that the two share beyond them."""
+    first = passage.links[0]
+    if origin.template:
+        return 0
+    if first["gain"]:
+        return 1 if passage.exact.any() else 2
+    if first["common"]:
+        return 4 if origin.peer else 3
+    return _RIVAL_ONLY if first["holders"] else 2
+
+
+def _rank(found: Found) -> tuple[int, float, str, int, int]:
     origin, passage = found
     # Density counts too, so that a long loose passage does not swallow a short close one.
     strength = passage.strength**3 / len(passage.links) ** 2
     strength *= 1 if origin.peer else _SOURCE_PREFERENCE
-    return not origin.template, -strength, origin.name, passage.start, passage.source_start
+    return _precedence(*found), -strength, origin.name, passage.start, passage.source_start
 
 
 def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
@@ -62,6 +77,7 @@ def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[
 def _stands(part: Passage, words: Words, min_words: int, earned: bool) -> bool:
     """Whether what others left of a passage is still worth reporting."""
     matched = int(part.tied.sum())
+    earned |= bool(part.links["common"][0])
     if np.count_nonzero(part.links["certain"]) >= _MIN_REMNANT or (
         earned and matched >= _MIN_REMNANT
     ):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from dejatext.detect.background.evidence import describe_evidence
 from dejatext.detect.claims import Claim
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import Excerpt, Kind, Match, OtherSource, SpanPairs
@@ -34,6 +35,7 @@ def make_matches(document: Document, words: Words, claims: Sequence[Claim]) -> l
             pages=pages_of(document, match.span),
             source_pages=pages_of(claim.origin.about, match.source_span),
             excerpt=_excerpt(claim.origin, match.source_span),
+            evidence=describe_evidence(claim.passage, words),
         )
         matches.append(detailed)
     return matches
@@ -74,14 +76,16 @@ def _others(claim: Claim, words: Words) -> list[OtherSource]:
     own = claim.passage
     others: dict[str, OtherSource] = {}
     for origin, rival in claim.rivals:
-        overlap = min(own.end, rival.end) - max(own.start, rival.start)
+        start, end = max(own.start, rival.start), min(own.end, rival.end)
         is_new = origin.name not in others and origin.name != claim.origin.name
-        if is_new and 2 * overlap >= min(len(own.links), len(rival.links)):
+        if is_new and 2 * (end - start) >= min(len(own.links), len(rival.links)):
             span, source_span = rival.span(words), rival.source_span
             pages = pages_of(origin.about, source_span)
             excerpt = _excerpt(origin, source_span) if len(others) < _MAX_ALSO else None
+            within = rival.part(start, end) if origin.peer else None
+            evidence = describe_evidence(within or rival, words)
             others[origin.name] = OtherSource(
-                span, origin.name, source_span, rival.kind, pages, excerpt
+                span, origin.name, source_span, rival.kind, pages, excerpt, evidence
             )
     return list(others.values())
 

@@ -23,12 +23,12 @@ LINK = np.dtype(
         ("sentence_start", np.int32),  # the same, of the source's sentence that says the same
         ("sentence_end", np.int32),
         ("likeness", np.float32),  # the cosine of the two sentences
+        ("gain", np.float32),  # what it says of two classmates, in copied words' worth
+        ("holders", np.int32),  # the submissions that have it in this passage; 0 if not weighed
+        ("common", np.bool_),  # it is the class's common wording
         ("opens_pair", np.bool_),  # it is the first word of our sentence
         ("foreign", np.bool_),  # the two sentences are in different languages
-        (
-            "chained",
-            np.bool_,
-        ),  # the sentences around them agree too; if not, it is just the nearest
+        ("chained", np.bool_),  # the sentences around agree too; if not, it is just the nearest
         ("same", np.bool_),  # the whole words are equal, not just their stems
         ("joined", np.bool_),  # it continues the link before it in the source too
         ("in_step", np.bool_),  # it would, but for a word or two that were changed in between

@@ -9,6 +9,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from dejatext.detect.aligner import preparing_aligner
+from dejatext.detect.background.partners import show_to_partners
+from dejatext.detect.background.rings import find_rings
+from dejatext.detect.background.usage import Usage, count_usage
 from dejatext.detect.checker import Checker, Outcome, list_jobs
 from dejatext.detect.choices import Model, check_min_words, choose_embedding
 from dejatext.detect.classic import choose_method
@@ -151,8 +154,13 @@ def check(
         collection = gather(
             *inputs, libraries, selection, settings, spread.build if spread else build, progress
         )
-        outcomes, languages = spread.compare(collection) if spread else compare(collection)
+        usage = None if sources_only else count_usage(collection.documents, Runner(workers))
+        outcomes, languages = (spread.compare if spread else compare)(collection, usage)
         checked = sorted((document for document, _ in outcomes), key=lambda each: each.name)
+        if sources_only:
+            checked = list(count_by_source(checked, ignore_shared_by))
+        elif method == DEFAULT_METHOD:
+            checked = find_rings(show_to_partners(checked, collection.documents))
         if style:
             from dejatext.detect.hints import add_style
 
@@ -169,7 +177,7 @@ def check(
     matches = [match for document in checked for match in document.matches]
     named = {m.source for m in matches} | {other.source for m in matches for other in m.also}
     return Result(
-        tuple(count_by_source(checked, ignore_shared_by) if sources_only else checked),
+        tuple(checked),
         collection.sources(named),
         settings,
         (*not_checked, *collection.not_checked, *([] if survey else [_ONLY_NAMED])),
@@ -184,6 +192,7 @@ def _compare(
     runner: Runner,
     progress: Progress,
     collection: Collection,
+    usage: Usage | None,
 ) -> tuple[list[Outcome], list[list[str]]]:
     """On this machine. Also returns the uncovered languages of each origin in memory."""
     origins, meaning, classic = collection.origins, None, None
@@ -199,7 +208,7 @@ def _compare(
         meaning, languages = index_meaning(origins, embedding, runner, progress)
     progress.start("Comparing", len(collection.documents))
     checker = Checker(
-        origins, collection.submissions, collection.templates, settings, meaning, classic
+        origins, collection.submissions, collection.templates, settings, usage, meaning, classic
     )
     outcomes = []
     with embedding.sharing_cores() if embedding else nullcontext():

@@ -14,6 +14,8 @@ from dejatext.text.document import Flag, Hidden, Page, Span, Status
 DEFAULT_METHOD = "default"
 DEFAULT_MIN_WORDS = 20
 LOWEST_MIN_WORDS = 5
+MIN_RING = 4
+"""So many submissions with one passage are shown as a ring. Fewer are pairs."""
 
 
 class Kind(StrEnum):

@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.background.sharing import Sharing
+from dejatext.detect.background.weighing import is_trifle
 from dejatext.detect.claims import Claim
 from dejatext.detect.matches import make_matches
 from dejatext.detect.passage import Passage
@@ -17,10 +19,11 @@ from dejatext.detect.review.declarations import find_declarations
 from dejatext.detect.review.holders import Holders
 from dejatext.detect.review.marks import Marks
 from dejatext.detect.review.splitting import split_passage
-from dejatext.text.document import Document, Span
+from dejatext.text.document import Document
 from dejatext.text.tokens import SENTENCE, WHOLE, Words
 
-# A word's label is the place of its group here, plus `_WIDELY_SHARED` if that applies.
+# A word's label is the place of its group here, plus `_WIDELY_SHARED` if that applies. In a
+# classmate's passage it also has `_LEVEL` for each holder, so that a ring is a match of its own.
 _GROUPS = (
     Group.UNMARKED,
     Group.QUOTED,
@@ -29,8 +32,10 @@ _GROUPS = (
     Group.BIBLIOGRAPHY,
     Group.TEMPLATE,
     Group.BOILERPLATE,
+    Group.COMMON,
 )
 _WIDELY_SHARED = 8
+_LEVEL = 16
 
 
 def review(
@@ -38,6 +43,7 @@ def review(
     words: Words,
     claims: Sequence[Claim],
     holders: Holders,
+    sharing: Sharing | None = None,
     ignore_shared_by: int | None = None,
 ) -> tuple[tuple[Match, ...], int]:
     """The matches, and the number of words in the bibliography that lie in none of them."""
@@ -60,19 +66,22 @@ def review(
         else:
             quoted, cited = marks.of(claim.origin, passage)
             labels = quoted + 2 * cited
+            labels[passage.links["common"] & ~(quoted & cited)] = _GROUPS.index(Group.COMMON)
             labels[listed[passage.start : passage.end]] = _GROUPS.index(Group.BIBLIOGRAPHY)
             labels[declared[passage.start : passage.end]] = _GROUPS.index(Group.BOILERPLATE)
-            if ignore_shared_by:
-                labels += _WIDELY_SHARED * (_sharers(passage, words, holders) >= ignore_shared_by)
-        for part, label in split_passage(
-            passage, labels, words, labels == _GROUPS.index(Group.CITED)
-        ):
+            if sharing and ignore_shared_by:
+                labels += _WIDELY_SHARED * (_sharers(passage, words, sharing) >= ignore_shared_by)
+            labels += _LEVEL * passage.links["holders"] * ~passage.links["common"]
+        only_cited = labels % _WIDELY_SHARED == _GROUPS.index(Group.CITED)
+        for part, label in split_passage(passage, labels, words, only_cited):
+            if is_trifle(part, words):
+                continue
             parts.append((replace(claim, passage=part), number, label))
             listed[part.start : part.end] = False
 
     matches = []
     made = make_matches(document, words, [claim for claim, _, _ in parts])
-    for match, (_, number, label) in zip(made, parts, strict=True):
+    for match, (claim, number, label) in zip(made, parts, strict=True):
         group = _GROUPS[label % _WIDELY_SHARED]
         if group is not Group.TEMPLATE and is_boilerplate(match, holders):
             group = Group.BOILERPLATE
@@ -83,16 +92,16 @@ def review(
             group=group,
             passage=number,
             also_count=match.also_count + len(unaligned),
-            shared_by=holders.count_submissions(match.span),
-            ignored=label >= _WIDELY_SHARED,
+            shared_by=sharing.count(claim.passage.start, claim.passage.end) if sharing else 1,
+            ignored=label % _LEVEL >= _WIDELY_SHARED,
         )
         matches.append(reviewed)
     return tuple(matches), int(words["size"][listed].sum()) // WHOLE
 
 
-def _sharers(passage: Passage, words: Words, holders: Holders) -> NDArray[np.int64]:
+def _sharers(passage: Passage, words: Words, sharing: Sharing) -> NDArray[np.int64]:
     """For each word, how many submissions hold its sentence."""
     own = words[passage.start : passage.end]
     cuts = [0, *(np.flatnonzero(own["opens"][1:] >= SENTENCE) + 1).tolist(), len(own)]
-    spans = (Span(int(own["start"][a]), int(own["end"][b - 1])) for a, b in pairwise(cuts))
-    return np.repeat([holders.count_submissions(span) for span in spans], np.diff(cuts))
+    counts = [sharing.count(passage.start + a, passage.start + b) for a, b in pairwise(cuts)]
+    return np.repeat(counts, np.diff(cuts))

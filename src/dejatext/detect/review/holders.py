@@ -16,8 +16,6 @@ class Holding(NamedTuple):
     source_offset: int
     aligned: bool
     """Whether the aligner has looked at it."""
-    confirmed: bool = False
-    """Whether it is a passage, rather than a crowd of keys."""
 
 
 class Holders:
@@ -26,17 +24,11 @@ class Holders:
         self._starts = np.array([holding.span.start for holding in holdings], np.int64)
         self._ends = np.array([holding.span.end for holding in holdings], np.int64)
 
-    def of(self, span: Span, share: float = 0.5, *, likely: bool = False) -> list[Holding]:
-        """One holding for each source that has this share of the span in one piece.
-
-        With `likely`, votes count only where the aligner has not looked.
-        """
-        overlaps = np.minimum(self._ends, span.end) - np.maximum(self._starts, span.start)
-        found = (self._holdings[n] for n in np.flatnonzero(overlaps >= share * len(span)).tolist())
-        found = (each for each in found if not likely or each.confirmed or not each.aligned)
+    def of(self, span: Span, share: float = 0.5) -> list[Holding]:
+        """One holding for each source that has this share of the span in one piece."""
+        found = self.touching(span, share * len(span))
         return list({holding.origin.name: holding for holding in found}.values())
 
-    def count_submissions(self, span: Span) -> int:
-        """How many of the submissions being checked hold the span, its own included."""
-        holders = self.of(span, likely=True)
-        return 1 + len({each.origin.owner for each in holders if each.origin.peer})
+    def touching(self, span: Span, least: float = 1) -> list[Holding]:
+        overlaps = np.minimum(self._ends, span.end) - np.maximum(self._starts, span.start)
+        return [self._holdings[n] for n in np.flatnonzero(overlaps >= least).tolist()]

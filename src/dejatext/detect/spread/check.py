@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from dejatext.detect.background.usage import Usage
 from dejatext.detect.checker import Checker, Job, Outcome, list_jobs
 from dejatext.detect.collection import Collection
 from dejatext.detect.meaning.search import MeaningSearcher
@@ -64,9 +65,13 @@ class ClusterCheck:
     def build(self, documents: Iterable[Document]) -> list[Segment]:
         return self._builder.build(documents)
 
-    def compare(self, collection: Collection) -> tuple[list[Outcome], list[list[str]]]:
+    def compare(
+        self, collection: Collection, usage: Usage | None
+    ) -> tuple[list[Outcome], list[list[str]]]:
         """Also returns the uncovered languages of each origin that is in no library."""
         origins, receipts = collection.origins, self._builder.receipts
+        for name, array in usage._asdict().items() if usage else ():
+            self._scratch.save(f"usage-{name}", array)
         plan = _Plan(
             self._scratch,
             publish(
@@ -145,7 +150,10 @@ def _open(plan: _Plan) -> tuple[Checker, SharedOrigins]:
     if plan.model:
         shelves = list(open_shelves(plan.scratch, plan.shelves))
         meaning = MeaningSearcher(origins, origins.meanings, shelves, plan.model.load())
-    return Checker(origins, plan.submissions, templates, plan.settings, meaning), origins
+    usage = None
+    if not plan.settings.sources_only:
+        usage = Usage(*(plan.scratch.load(f"usage-{name}") for name in Usage._fields))
+    return Checker(origins, plan.submissions, templates, plan.settings, usage, meaning), origins
 
 
 def _close_after(scratch: Scratch) -> None:

@@ -1,0 +1,1 @@
+"""Judging a match against its background: the other submissions, and the sources."""
