@@ -118,8 +118,8 @@ def test_the_summary_leads_with_pairs_and_names_a_ring_once():
     assert summary.count(" and pupil") == 2 and len(summary.splitlines()) < 35
 
 
-@pytest.mark.parametrize(("size", "readers", "said"), [(15, 5, 1), (16, 5, 0), (12, 4, 0)])
-def test_a_source_that_a_third_use_is_named_once(show, size, readers, said):
+@pytest.mark.parametrize(("size", "readers", "said"), [(50, 5, 1), (51, 5, 0), (12, 4, 0)])
+def test_a_source_that_a_tenth_use_is_named_once(show, size, readers, said):
     result = build(size, readers=readers)
     sentence = f"{readers} of {size} submissions have counted matches with reading."
     assert to_summary(result).count(sentence) == to_summary(result).count("--template") == said

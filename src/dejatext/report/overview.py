@@ -145,7 +145,7 @@ def describe_comparison(result: Result) -> str:
 
 
 def _readings(result: Result, submissions: int) -> list[tuple[str, int]]:
-    """Sources that a third of the class use, and five at least. So says viewer/totals.js."""
+    """Sources that a tenth of the class use, and five at least. So says viewer/totals.js."""
     documents = {each.name for each in result.documents}
     uses = {
         (match.source, each.submission or each.name)
@@ -154,7 +154,7 @@ def _readings(result: Result, submissions: int) -> list[tuple[str, int]]:
         if match.is_counted and match.source not in documents
     }
     users = Counter(source for source, _ in sorted(uses))
-    return [each for each in users.most_common() if each[1] >= max(5, submissions / 3)]
+    return [each for each in users.most_common() if each[1] >= max(5, submissions / 10)]
 
 
 def _describe_sharing(pairs: Sequence[Pair], rings: Sequence[SharedPassage]) -> str:

@@ -181,11 +181,11 @@ const isCommon = ({ group, now }) => now.isHandout || (group === "common" && now
 const rings = () => passagesWhere((match) => match.now.counted);
 const commonPassages = () => passagesWhere(isCommon);
 
-/** Each source that a third of the `checked` submissions use, and five at least, with how many. */
+/** Each source that a tenth of the `checked` submissions use, and five at least, with how many. */
 function readings(checked) {
   const users = new Map();
   for (const { file } of checked.flatMap((each) => each.totals.sources))
     if (!file.owner) users.set(file, (users.get(file) ?? 0) + 1);
-  const least = Math.max(5, checked.length / 3);
+  const least = Math.max(5, checked.length / 10);
   return [...users].filter(([, total]) => total >= least).sort((a, b) => b[1] - a[1]);
 }
