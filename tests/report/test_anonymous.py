@@ -46,9 +46,10 @@ def test_no_output_of_the_run_has_a_name(tmp_path, monkeypatch):
     key = {row["pseudonym"]: row["stands_for"] for row in rows(Path("key.csv").read_text("utf-8"))}
     documents = json.loads(Path("out/r.json").read_bytes())["documents"]
     [zoe] = (each for each in documents if key[each["name"]].endswith("a.txt"))
-    [match] = zoe["matches"]
+    [match] = (each for each in zoe["matches"] if P in each["text"])
     original = Path(key[zoe["name"]]).read_text("utf-8")[slice(*match["span"])]
     assert match["text"] == match["source_text"] == original.replace("Zoë Quill", "███ █████")
+    assert "Zoë Quill" in original
     assert f'"only": "{zoe["submission"]}"' in Path("out/one.html").read_text("utf-8")
     again = CliRunner().invoke(app, [*start.split(), "--only", zoe["submission"], "-o", "-"])
     assert again.stdout_bytes == Path("out/one.html").read_bytes()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from report_page import assert_totals, download, dropping, embedded, rewritten
+from report_page import assert_totals, card, download, dropping, embedded, rewritten
 
 from dejatext import DejatextError, Group, Kind
 from dejatext.report import to_html
@@ -24,14 +24,17 @@ def test_every_group_and_kind_counts_as_in_the_json(show, course):
 
         def relabel(_, match, numbers=numbers):
             n = next(numbers)
-            return replace(match, group=list(Group)[n % len(Group)], kind=list(Kind)[n % 5])
+            group, kind = list(Group)[n % len(Group)], list(Kind)[n % 5]
+            return replace(match, group=group, kind=kind, shared_passage=None)
 
         result = rewritten(course(), relabel)
         assert_totals(show(result), result)
 
 
 def test_each_exclusion_recomputes_every_total_and_can_be_undone(show, course):
-    result = course()
+    result = rewritten(
+        course(), lambda _, m: replace(m, group=Group.QUOTED) if m.words == 91 else m
+    )
     page = show(result)
     page.get_by_role("button", name="Exclusions").click()
     common = rewritten(result, lambda _, m: replace(m, ignored=m.shared_by >= 4))
@@ -135,17 +138,17 @@ def test_one_submission_holds_only_the_matched_passages_of_others(show, course, 
     result = course()
     page, _ = review_a_match(show, result)
     page.get_by_role("link", name="Overview").click()
-    page.get_by_role("link", name=name, exact=True).first.click()
+    card(page, "Submissions").get_by_role("link", name=name).click()
     exported = download(page, "Export this submission")
     data, direct = embedded(exported.read_text("utf-8")), embedded(to_html(result, submission=name))
     assert data | {"review": None} == direct
     assert len(data["review"]["notes"]) == (name == "ben")
 
     own = [document for document in result.documents if document.submission == name]
-    held = [each for d in own for match in d.matches for each in (match, *match.also)]
-    others = [file for file in data["files"] if file and file["submission"] != name]
-    named = {file["name"] for file in others} - {"Another submission"}
-    assert {m.source for d in own for m in d.matches} <= named <= {each.source for each in held}
+    matches = [match for d in own for match in d.matches if match.group is not Group.COMMON]
+    held = matches + [each for m in matches if m.shared_passage is None for each in m.also]
+    others = [f for f in data["files"] if f and f["parts"] and f["submission"] != name]
+    assert {file["name"] for file in others} == {each.source for each in held}
     for file in others:
         spans = [each.source_span for each in held if each.source == file["name"]]
         matched = {at for span in spans for at in range(span.start, span.end)}
