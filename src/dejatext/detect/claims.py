@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dejatext.detect.passage import Found, Origin, Passage
 from dejatext.detect.review.taken import give_way
+from dejatext.text.masks import edges_of
 from dejatext.text.tokens import Words, count_words
 
 _RIVAL_ONLY = 5  # the precedence of a passage that its background explains
@@ -28,11 +29,13 @@ class Claim:
 
 def claim_words(words: Words, found: Sequence[Found], min_words: int) -> list[Claim]:
     """Claims in order, which never overlap. Within each precedence the strongest choose first."""
+    claiming = [each for each in found if _precedence(*each) < _RIVAL_ONLY]
     if len(found) < 2:
-        return [Claim(*each) for each in found if _precedence(*each) < _RIVAL_ONLY]
+        return [Claim(*each) for each in claiming]
+    rivals = sorted((e for e in found if _precedence(*e) == _RIVAL_ONLY), key=strongest_first)
     claims: list[Claim] = []
     claimant = np.full(len(words), -1, np.int32)
-    for origin, passage in sorted(give_way(words, found), key=_rank):
+    for origin, passage in [*sorted(give_way(words, claiming), key=_rank), *rivals]:
         stretches = _stretches(claimant, passage.start, passage.end)
         # Template words were no part of its evidence, so what lies between them has earned a place.
         earned = all(holder < 0 or claims[holder].origin.template for *_, holder in stretches)
@@ -60,18 +63,21 @@ def _precedence(origin: Origin, passage: Passage) -> int:
 
 
 def _rank(found: Found) -> tuple[int, float, str, int, int]:
+    return _precedence(*found), *strongest_first(found)
+
+
+def strongest_first(found: Found) -> tuple[float, str, int, int]:
     origin, passage = found
     # Density counts too, so that a long loose passage does not swallow a short close one.
     strength = passage.strength**3 / len(passage.links) ** 2
     strength *= 1 if origin.peer else _SOURCE_PREFERENCE
-    return _precedence(*found), -strength, origin.name, passage.start, passage.source_start
+    return -strength, origin.name, passage.start, passage.source_start
 
 
 def _stretches(claimant: NDArray[np.int32], start: int, end: int) -> list[tuple[int, int, int]]:
     """Cut [start, end) where the claimant changes."""
     own = claimant[start:end]
-    cuts = [0, *(at + 1 for at in (own[1:] != own[:-1]).nonzero()[0].tolist()), len(own)]
-    return [(start + a, start + b, int(own[a])) for a, b in pairwise(cuts)]
+    return [(start + a, start + b, int(own[a])) for a, b in pairwise(edges_of(own))]
 
 
 def _stands(part: Passage, words: Words, min_words: int, earned: bool) -> bool:

@@ -82,7 +82,7 @@ def _others(claim: Claim, words: Words) -> list[OtherSource]:
             span, source_span = rival.span(words), rival.source_span
             pages = pages_of(origin.about, source_span)
             excerpt = _excerpt(origin, source_span) if len(others) < _MAX_ALSO else None
-            within = rival.part(start, end) if origin.peer else None
+            within = rival.part(start, end) if rival.links["gain"][0] else None
             evidence = describe_evidence(within or rival, words)
             others[origin.name] = OtherSource(
                 span, origin.name, source_span, rival.kind, pages, excerpt, evidence

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dejatext.detect.background.usage import ECHO, Usage
 from dejatext.detect.passage import Found
 from dejatext.detect.result import MIN_RING
-from dejatext.text.masks import stretches_of
+from dejatext.text.masks import edges_of, stretches_of
 from dejatext.text.tokens import WHOLE, Words, count_words
 
 LINE = 35
@@ -42,18 +42,18 @@ class Sharing:
         lengths = (ends - words["place"][echoes["start"]]) / WHOLE
         longer = np.maximum(usage.sizes[echoes["owner"]], count_words(words))
         self._long = (lengths >= LINE) | (lengths >= _WHOLE_ANSWER * longer)
-        self._aligned = np.zeros(0, ECHO)
+        self._held = echoes
 
     def confirm(self, found: Sequence[Found]) -> None:
         """Count these too, which may be too loose to be echoes."""
         rows = [(origin.owner, each.start, each.end) for origin, each in found if origin.peer]
-        self._aligned = np.array(rows, ECHO)
+        self._held = np.concatenate([self._echoes, np.array(rows, ECHO)])
 
     def count(self, start: int, end: int, share: float = 0.5) -> int:
         """The submissions that have this share of the stretch in one piece."""
-        held = np.append(self._echoes, self._aligned)
+        held = self._held
         overlaps = np.minimum(held["end"], end) - np.maximum(held["start"], start)
-        return 1 + len(np.unique(held["owner"][overlaps >= share * (end - start)]))
+        return 1 + len(set(held["owner"][overlaps >= share * (end - start)].tolist()))
 
     def holders(self, start: int, end: int) -> NDArray[np.int64]:
         """For each word, those who have the passage itself, and so are not its background."""
@@ -81,8 +81,7 @@ class Sharing:
             level = counts >= max(3, _SAME_LEVEL * most - 1)
             levels[level], counts = most, counts * ~level
         if levels.any():
-            edges = np.flatnonzero(np.diff(levels, prepend=-1, append=-1)).tolist()
-            for start, end in pairwise(edges):
+            for start, end in pairwise(edges_of(levels)):
                 if end - start < _MIN_STRETCH:
                     sides = levels[max(0, start - 1) : start], levels[end : end + 1]
                     levels[start:end] = np.concatenate(sides).max(initial=0)

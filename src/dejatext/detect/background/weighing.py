@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from dejatext.detect.background.sharing import LINE, MIN_COMMON, Sharing
 from dejatext.detect.background.sources import SourceWording
 from dejatext.detect.background.surprise import Background, surprise
+from dejatext.detect.claims import strongest_first
 from dejatext.detect.passage import Found, Origin, Passage
 from dejatext.detect.result import MIN_RING, Kind
 from dejatext.detect.review.holders import Holders
 from dejatext.detect.review.quotations import MAX_LENGTH, find_overlong, find_quotations
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Span
-from dejatext.text.masks import Mask, stretches_of
+from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON, read_words
 from dejatext.text.tokens import WHOLE, Words, count_words
 
@@ -61,17 +62,27 @@ class Weigher:
 
     def weigh(self) -> list[Found]:
         """A passage that fails stays, without gain, and its close parts are added as common."""
-        weighed: list[Found] = []
-        for origin, passage in self._found:
-            weighed += self._weigh(origin, passage) if origin.peer else [(origin, passage)]
+        weighed = [each for each in self._found if not each[0].peer]
+        # Words that are known to be common, or a ring's, need not be weighed for every holder.
+        settled = np.zeros(len(self._words), np.bool_)
+        for origin, passage in sorted((e for e in self._found if e[0].peer), key=strongest_first):
+            passage = passage._replace(links=passage.links.copy())
+            passage.links["holders"] = 2
+            unsettled = passage.tied & ~settled[passage.start : passage.end]
+            if np.count_nonzero(unsettled) < min(self._shortest, len(unsettled) / 2):
+                weighed.append((origin, passage))
+                continue
+            for holder, part in self._weigh(origin, passage):
+                weighed.append((holder, part))
+                ring = (part.links["gain"] > 0) & (part.links["holders"] > MIN_RING)
+                settled[part.start : part.end] |= ring | part.links["common"]
         self._sharing.confirm([each for each in weighed if each[1].links["gain"].any()])
         return weighed
 
     def _weigh(self, origin: Origin, passage: Passage) -> Iterator[Found]:
-        passage = passage._replace(links=passage.links.copy())
         links, place = passage.links, slice(passage.start, passage.end)
         levels = self._sharing.levels[place]
-        edges = np.flatnonzero(np.diff(levels, prepend=-1, append=-1)).tolist()
+        edges = edges_of(levels)
         holders = np.full(len(links), 2)
         if passage.kind in (Kind.VERBATIM, Kind.EDITED):
             for a, b in pairwise(edges):
@@ -81,9 +92,9 @@ class Weigher:
         # Each stretch that many have is judged by itself, and all the rest together.
         passed = np.zeros(len(links), np.bool_)
         units = np.repeat(edges[1:], np.diff(edges)) * (levels > 0)
-        for unit in (units == each for each in np.unique(units)):
+        for unit in (units == each for each in set(units.tolist())):
             passed[unit] = _passes(weights[unit], whole=bool(unit.all()))
-            holders[unit] = max(int(np.median(holders[unit])), 2)
+            holders[unit] = np.sort(holders[unit])[np.count_nonzero(unit) // 2]
         for a, b in stretches_of(~passed):  # Edits fray the edges of a ring.
             beside = (holders * passed)[max(0, a - 1) : b + 1].max()
             if b - a < LINE and max(levels[a:b].max(), MIN_RING - 1) < beside:
