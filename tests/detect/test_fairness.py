@@ -177,6 +177,12 @@ def test_a_whole_answer_that_many_hand_in_is_a_ring(others, question):
     assert [each.reused_share for each in result.documents] == [1] * 30 + [0] * others
 
 
+def test_a_paragraph_that_everyone_has_with_edits_of_their_own_is_no_handout():
+    copies = [Writer(n).join(Writer(n).edit(OUTSIDE.split(), 0.1)) for n in range(12)]
+    result = check(submitted(Writer(-n - 1).around(each) for n, each in enumerate(copies)))
+    assert [len(each.holders) for each in result.rings] == [12]
+
+
 def test_what_most_took_from_a_named_source_stays_counted():
     essays = [f"{OUTSIDE}\n\n{Writer(n).paragraph(80)}" for n in range(10)]
     result = check(submitted(essays), Document(OUTSIDE, "article"))

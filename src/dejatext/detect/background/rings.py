@@ -1,7 +1,7 @@
 """Passages that many submissions hold: each is a ring, or the class's common wording.
 
 A handout and a paragraph that was passed around are both held whole by many. A handout is held
-by nearly all, or stands where a task does, and its holders have written something of their own.
+unchanged by nearly all, or looks like a task, and its holders have written something besides.
 """
 
 from collections import Counter, defaultdict
@@ -105,7 +105,9 @@ def _is_handout(places: list[_Place], size: int) -> bool:
         return False
     opens = mean(place.match.span.start <= _TOP for place in places) > 0.5
     asks = mean("?" in place.match.text or "？" in place.match.text for place in places) > 0.5
-    return holders >= _NEARLY_ALL * size or opens + asks + (2 * holders > size) >= 2
+    unchanged = mean(place.match.kind is Kind.VERBATIM for place in places) > 0.5
+    everyone = unchanged and holders >= _NEARLY_ALL * size
+    return everyone or opens + asks + (2 * holders > size) >= 2
 
 
 def _is_whole_answer(document: CheckedDocument, number: int) -> bool:

@@ -11,7 +11,7 @@ from dejatext.detect.background.usage import ECHO, Usage
 from dejatext.detect.passage import Found
 from dejatext.detect.result import MIN_RING
 from dejatext.text.masks import edges_of, stretches_of
-from dejatext.text.tokens import WHOLE, Words, count_words
+from dejatext.text.tokens import SENTENCE, WHOLE, Words, count_words
 
 LINE = 35
 """Fewer words are a line, which many may echo. Who has more has the passage itself."""
@@ -20,7 +20,9 @@ MIN_COMMON = 5
 
 _MUCH = 0.2  # of the class
 _WHOLE_ANSWER = 0.8  # of both submissions
-_SAME_LEVEL = 0.8
+# Edits make the number of holders vary along a passage. It must fall further within a sentence
+# than between two, for another passage to begin.
+_SAME_LEVEL, _STEP = 0.6, 0.9
 _MIN_STRETCH = 10  # words; a shorter one is the ragged edge of its neighbour
 
 
@@ -59,7 +61,10 @@ class Sharing:
         """For each word, those who have the passage itself, and so are not its background."""
         whole = self.count(start, end, 0.75)
         least = 2 if is_much(whole, self.usage.submissions) else max(2, whole)
-        return np.maximum(least, self._long_counts[start:end])
+        counts = self._long_counts[start:end]
+        return np.maximum(
+            least, np.where(counts >= _SAME_LEVEL * counts.max(), counts.max(), counts)
+        )
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -77,9 +82,13 @@ class Sharing:
         least = max(MIN_COMMON, _MUCH * self.usage.submissions)
         counts = np.where((counts < MIN_RING) & (echoing >= least), echoing, counts)
         levels = np.zeros(len(counts), np.int64)
-        while (most := int(counts.max(initial=0))) >= MIN_RING:
-            level = counts >= max(3, _SAME_LEVEL * most - 1)
-            levels[level], counts = most, counts * ~level
+        low, high = np.minimum(counts[1:], counts[:-1]), np.maximum(counts[1:], counts[:-1])
+        steps = (low < _STEP * high - 1) & (self._words["opens"][1:] >= SENTENCE)
+        for start, end in pairwise([0, *(np.flatnonzero(steps) + 1).tolist(), len(counts)]):
+            rest = counts[start:end]
+            while (most := int(rest.max())) >= MIN_RING:
+                level = rest >= max(3, _SAME_LEVEL * most)
+                levels[start:end][level], rest = most, rest * ~level
         if levels.any():
             for start, end in pairwise(edges_of(levels)):
                 if end - start < _MIN_STRETCH:
