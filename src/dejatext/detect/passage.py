@@ -115,9 +115,9 @@ class Passage(NamedTuple):
         places = np.flatnonzero(links["end"] > 0)
         phrase = np.cumsum(~links["in_step"][places])
         kept = (np.bincount(phrase, long[places]) > 0)[phrase]
-        for n in np.flatnonzero(kept[1:] & (np.diff(phrase) == 0) & (np.diff(places) > 1)):
-            long[places[n] : places[n + 1]] = True
         long[places[kept]] = True
+        goes_on = kept[1:] & (phrase[1:] == phrase[:-1])
+        long[places[0] : places[-1]] |= np.repeat(goes_on, np.diff(places))
         return long
 
     @property

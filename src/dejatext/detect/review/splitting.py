@@ -33,8 +33,8 @@ def split_passage(
         return
     labels = _without_scraps(passage, labels, own)
     cuts = np.append(False, np.diff(labels) != 0)
-    tied, copied = passage.tied, passage.copied & (links["certain"] | ~cited)
-    taken = np.ones_like(tied) if passage.whole else find_taken(passage, own, cuts, copied)
+    tied = passage.tied
+    taken = np.ones_like(tied) if passage.whole else find_taken(passage, own, cuts, cited)
     within = np.append(cuts & (own["opens"] < SENTENCE), False)
     for first, last in stretches_of(taken):
         inner = (np.flatnonzero(cuts[first + 1 : last]) + first + 1).tolist()

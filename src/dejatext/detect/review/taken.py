@@ -33,18 +33,23 @@ def stretches_of(mask: Mask) -> Iterator[tuple[int, int]]:
     return zip(edges[::2], edges[1::2], strict=True)
 
 
-def find_taken(passage: Passage, words: Words, cuts: Mask, copied: Mask) -> Mask:
+def find_taken(passage: Passage, words: Words, cuts: Mask, cited: Mask) -> Mask:
     """For each of the passage's `words`, whether it is taken.
 
-    Stretches are sentences, and begin anew at `cuts`. In a patchwork, the `copied` phrases are
-    stretches of their own.
+    Stretches are sentences, and begin anew at `cuts`. In a patchwork, copied phrases are stretches
+    of their own, unless they are `cited` and short of a verbatim run.
     """
-    patchwork = _is_patchwork(passage)
+    patchwork, copied = _is_patchwork(passage), passage.copied
     starts = (words["opens"] >= SENTENCE) | cuts
     starts[0] = True
     if patchwork:
-        starts[1:] |= copied[1:] != copied[:-1]
-    taken = _speak_for_themselves(passage, words, np.flatnonzero(starts), patchwork)
+        apart = copied & (passage.links["certain"] | ~cited)
+        starts[1:] |= apart[1:] != apart[:-1]
+    firsts = np.flatnonzero(starts)
+    taken = np.logical_or.reduceat(copied, firsts)
+    if not taken.all():
+        taken |= _speak_for_themselves(passage, words, firsts, patchwork)
+    taken = np.repeat(taken, np.diff(firsts, append=len(words)))
     for start, end in stretches_of(~taken):
         if not patchwork:
             taken[start:end] = _belongs_to_rewording(passage, words, start, end)
@@ -64,7 +69,7 @@ def give_way(words: Words, found: Sequence[Found]) -> Iterator[Found]:
             yield origin, passage
             continue
         kept = np.ones(len(passage.links), np.bool_)
-        for start, end in stretches_of(~find_taken(passage, words[place], ~kept, passage.copied)):
+        for start, end in stretches_of(~find_taken(passage, words[place], ~kept, ~kept)):
             kept[start:end] = not copies[place][start:end].any()
         for start, end in stretches_of(kept):
             part = passage.part(passage.start + start, passage.start + end)
@@ -83,11 +88,10 @@ def _belongs_to_rewording(passage: Passage, words: Words, start: int, end: int) 
 def _belongs_to_patchwork(passage: Passage, words: Words, start: int, end: int) -> bool:
     """Whether words beside a copy edit or reword it."""
     own, links = words[start:end], passage.links[start:end]
-    size, room = own["size"].sum(), _room(passage, start, end)
-    inner = start > 0 and end < len(words)
-    edges = np.count_nonzero(words["opens"][start : end + 1] >= SENTENCE)
+    size, inner = sum(own["size"].tolist()), start > 0 and end < len(words)
     if size <= _EDIT:
-        return inner or (room > 1 and not passage.summary)
+        return inner or (not passage.summary and _room(passage, start, end) > 1)
+    room = _room(passage, start, end)
     if not 0 <= room <= max(_EDIT_ROOM, _ROOM[1] * _length(own)):
         return False
     fits, matched, rarity = _length(own) <= _ROOM[1] * room, links["end"] > 0, _rarity(own)
@@ -96,7 +100,7 @@ def _belongs_to_patchwork(passage: Passage, words: Words, start: int, end: int) 
     if inner and size <= 2 * _EDIT and (own["opens"][0] < SENTENCE or matched.any()):
         return True
     # A lead-in or a sentence of the writer's may fit by chance, but shares next to nothing.
-    if inner and edges < 2:
+    if inner and np.count_nonzero(words["opens"][start : end + 1] >= SENTENCE) < 2:
         return fits and bool(matched.any() or links["chained"].all())
     return fits and not passage.summary and bool(rarity[matched].sum() > _SHARE[0] * rarity.sum())
 
@@ -120,8 +124,8 @@ def _is_patchwork(passage: Passage) -> bool:
 def _speak_for_themselves(
     passage: Passage, words: Words, firsts: NDArray[np.intp], patchwork: bool
 ) -> Mask:
-    """For each word, whether the source has the words or the meaning of its stretch."""
-    links, copied, size = passage.links, passage.copied, words["size"].astype(np.float64)
+    """For each stretch, whether the source has its words or its meaning."""
+    links, size = passage.links, words["size"].astype(np.float64)
     lengths = np.diff(firsts, append=len(links))
 
     def total(values: NDArray[np.bool_ | np.floating]) -> NDArray[np.float64]:
@@ -139,10 +143,9 @@ def _speak_for_themselves(
         by_words |= 2 * total(matched) >= sizes
     alike = (links["likeness"] >= _LIKENESS[patchwork]) & np.repeat(sizes >= _MIN_SENSE, lengths)
     alike |= links["chained"]
-    if patchwork:
-        alike &= ~_alike_by_copies(links, copied)
-    by_copy = np.logical_or.reduceat(copied, firsts)
-    return np.repeat(by_words | by_copy | (2 * total(alike) > sizes), lengths)
+    if patchwork and alike.any():
+        alike &= ~_alike_by_copies(links, passage.copied)
+    return np.asarray(by_words | (2 * total(alike) > sizes))
 
 
 def _alike_by_copies(links: Links, copied: Mask) -> Mask:
@@ -160,5 +163,7 @@ def _room(passage: Passage, start: int, end: int) -> int:
 
 def _place(links: Links, edge: str) -> int | None:
     """Where the source stands at the first of these words, going by words or else by meaning."""
+    if len(links) and links[0]["end"]:
+        return int(links[0][edge])
     places = np.where(links["end"] > 0, links[edge], links[f"sentence_{edge}"] * links["chained"])
     return next((place for place in places.tolist() if place), None)
