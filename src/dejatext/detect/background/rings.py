@@ -57,7 +57,7 @@ def find_rings(documents: Sequence[CheckedDocument]) -> list[CheckedDocument]:
             matches[place.document.name][place.number] = replace(
                 place.match,
                 group=place.match.group if passage < len(rings) else Group.COMMON,
-                shared_by=max(holders, place.match.shared_by),
+                shared_by=max(2, holders, place.match.shared_by),
                 shared_passage=passage,
             )
     return [replace(each, matches=tuple(matches[each.name])) for each in documents]

@@ -21,7 +21,7 @@ from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON, read_words
 from dejatext.text.tokens import WHOLE, Words, count_words
 
-_MIN_ECHO = 8  # fewer words of common wording are not worth showing
+_MIN_ECHO = 10  # fewer words of common wording are not worth showing
 _TRIFLE_WORDS, _TRIFLE_GAIN = 20, 3.0
 # In copied words' worth: what the best stretch of a passage needs, and an unmatched word costs.
 _NEEDED, _MISS = 15.0, 0.45
@@ -29,7 +29,7 @@ _UNEXPLAINED = 0.85  # it needs no more if its background leaves this share of i
 _LONG_COPY = 80  # nor if it has so many words in the other's order, however many have parts
 _LEAST_GAIN = 0.05  # of a word in a passage that has passed
 _TRANSLATED_GAIN = 0.3
-_ONE_QUOTES = 0.3  # what is left of a word's gain if one of the two has it in quotation marks
+_ONE_QUOTES = 0.5  # what is left of a word's gain if one of the two has it in quotation marks
 _SOURCE_COPY, _SOURCE_GAIN = 12, 0.1  # so long a phrase with so little gain is the source's
 
 _WEIGHT = np.dtype(
@@ -97,7 +97,8 @@ class Weigher:
             holders[unit] = np.sort(holders[unit])[np.count_nonzero(unit) // 2]
         for a, b in stretches_of(~passed):  # Edits fray the edges of a ring.
             beside = (holders * passed)[max(0, a - 1) : b + 1].max()
-            if b - a < LINE and max(levels[a:b].max(), MIN_RING - 1) < beside:
+            frayed = b - a < LINE and 2 * np.count_nonzero(links["end"][a:b]) > b - a
+            if frayed and max(levels[a:b].max(), MIN_RING - 1) < beside:
                 passed[a:b], holders[a:b] = True, beside
         for a, b in stretches_of(self._source_copies[place] & passed):
             if b - a >= _SOURCE_COPY and weights["gain"][a:b].mean() < _SOURCE_GAIN:
