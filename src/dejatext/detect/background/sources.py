@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dejatext.detect.aligner import align_words
 from dejatext.detect.background.usage import gram_keys
@@ -15,6 +16,7 @@ from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words
 
 _REACH = 4000  # code points of a source on either side of where retrieval points
+_NONE = np.uint64(1)  # no key, so that no array is empty
 _MOST = 12  # sources asked about one passage
 _RELATED = 0.2  # of its 3-grams, in a source that retrieval may have met by chance
 
@@ -23,6 +25,12 @@ class _Excerpt(NamedTuple):
     origin: Origin
     start: int
     words: Words
+    grams: list[NDArray[np.uint64]]
+    """The sorted keys of its 1-, 2- and 3-grams."""
+
+    def has(self, own: Words, order: int) -> Mask:
+        keys, theirs = gram_keys(own["stem"], order), self.grams[order - 1]
+        return np.asarray(theirs.take(theirs.searchsorted(keys), mode="clip") == keys)
 
 
 class SourceWording:
@@ -35,18 +43,19 @@ class SourceWording:
 
     def of(self, passage: Passage) -> tuple[Mask, Mask]:
         """For each word, whether a related source has it, and has it after the same word."""
-        own = self._words["stem"][passage.start : passage.end]
+        own = self._words[passage.start : passage.end]
         has, follows = np.zeros((2, len(own)), np.bool_)
         for excerpt in self._related(passage):
-            theirs = excerpt.words["stem"]
-            has |= np.isin(own, theirs)
-            follows[1:] |= np.isin(gram_keys(own, 2), gram_keys(theirs, 2))
+            has |= excerpt.has(own, 1)
+            follows[1:] |= excerpt.has(own, 2)
         return has, follows
 
     def find(self, passage: Passage, min_words: int) -> Iterator[Found]:
         """Where sources have the passage's words, in runs too short for a match of their own."""
         own = self._words[passage.start : passage.end]
-        for origin, start, theirs in self._related(passage):
+        if any(start <= passage.start and passage.end <= end for _, start, end in self._aligned):
+            return
+        for origin, start, theirs, _ in self._related(passage):
             for found in align_words(own, theirs, min_words, 0):
                 yield origin, found.moved(passage.start, start)
 
@@ -54,11 +63,10 @@ class SourceWording:
         holdings = self._holders.touching(passage.span(self._words))
         sources = [each for each in holdings if each.aligned and not each.origin.peer]
         sources.sort(key=lambda each: (-len(each.span), each.origin.name))
-        grams = gram_keys(self._words["stem"][passage.start : passage.end], 3)
+        own = self._words[passage.start : passage.end]
         for holding in sources[:_MOST]:
             excerpt = self._excerpt(holding.origin, holding.source_offset)
-            shared = np.count_nonzero(np.isin(grams, gram_keys(excerpt.words["stem"], 3)))
-            if shared >= _RELATED * len(grams) or any(
+            if np.count_nonzero(excerpt.has(own, 3)) >= _RELATED * len(own) or any(
                 name == holding.origin.name and start < passage.end and passage.start < end
                 for name, start, end in self._aligned
             ):
@@ -69,5 +77,6 @@ class SourceWording:
         if key not in self._read:
             span = Span(key[1] * _REACH, (key[1] + 1) * _REACH).widened(_REACH)
             words = read_words(origin.text[span.start : span.end])
-            self._read[key] = _Excerpt(origin, span.start, words)
+            grams = [np.sort(np.append(gram_keys(words["stem"], n), _NONE)) for n in (1, 2, 3)]
+            self._read[key] = _Excerpt(origin, span.start, words, grams)
         return self._read[key]

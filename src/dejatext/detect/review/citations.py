@@ -103,11 +103,14 @@ _IN_PROSE = re.compile(
     r"|\b(?:absatz|zeile|seite|paragraphe|ligne|párrafo|línea|página|абзаце|строке|странице)\s\d+",
     re.IGNORECASE,
 )
-# Spares most text the slower search for `_IN_PROSE`.
-_PROSE_HINT = re.compile(
-    "graph|Line|line|Page|page|Verse|verse|Scene|scene|Stanza|stanza|Absatz|Zeile|Seite|ligne"
-    "|párrafo|línea|página|абзац|строк|страниц"
-)
+# Spares most text the slower search for `_IN_PROSE`. One pattern for all would be slow too.
+_PROSE_HINTS = [
+    re.compile(hint)
+    for hint in (
+        *("graph", "line", "Line", "page", "Page", "erse", "cene", "tanza", "Absatz", "Zeile"),
+        *("Seite", "ligne", "párrafo", "línea", "página", "абзац", "строк", "страниц"),
+    )
+]
 
 _BEFORE_YEAR = re.compile(rf"(?P<author>{_AUTHOR})(?P<sure>['’]s?|{_OTHERS}(?:['’]s)?)?\s?$")
 _BEFORE_THING = re.compile(
@@ -172,8 +175,8 @@ def find_citations(text: str, within: Span, listed: Container[str] = ()) -> list
 
 def _places_in_prose(text: str, within: Span) -> list[Span]:
     """Such as "in paragraph 3", in a sentence that quotes or reports what stands there."""
-    hints = _PROSE_HINT.finditer(text, within.start, within.end)
-    found = (_IN_PROSE.search(text, max(0, hint.start() - 14), hint.end() + 20) for hint in hints)
+    hints = (hit for each in _PROSE_HINTS for hit in each.finditer(text, within.start, within.end))
+    found = (_IN_PROSE.search(text, max(0, hint.start() - 15), hint.end() + 20) for hint in hints)
     spans = {Span(*each.span()) for each in found if each}
     return [span for span in spans if _reports(" ".join(_sentence_around(text, span)))]
 

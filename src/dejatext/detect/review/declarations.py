@@ -13,6 +13,7 @@ from dejatext.text.document import Document, Span
 _MAX_SENTENCE = 700  # code points
 _MAX_LABEL = 70
 _CONTEXT = 1000  # around a match, in which the rest of its declaration may stand
+_END = 400  # of a long match, in which a declaration begins or ends
 _MARGIN = 150  # around a match, in which the sentence that declares must stand
 _WRAPPED = range(45, 131)  # a line of so many code points may end in the middle of a sentence
 
@@ -198,7 +199,7 @@ def find_declarations(document: Document, matched: Iterable[Span]) -> list[Span]
     """The declarations in and around the `matched` text, with their headings and signatures."""
     text, found = document.text, []
     windows: list[Span] = []
-    for span in sorted(matched):
+    for span in sorted(end for each in matched for end in _ends(each)):
         if _may_declare(text, span.widened(_MARGIN)):
             wide = span.widened(_CONTEXT)
             if windows and wide.start <= windows[-1].end:
@@ -219,6 +220,13 @@ def find_declarations(document: Document, matched: Iterable[Span]) -> list[Span]
             if any(declares[at] for at in run):
                 found.append(Span(spans[run[0]].start, spans[run[-1]].end))
     return found
+
+
+def _ends(span: Span) -> list[Span]:
+    """A declaration opens or closes a text, and so any long copy that it is a part of."""
+    if len(span) <= 2 * _END:
+        return [span]
+    return [Span(span.start, span.start + _END), Span(span.end - _END, span.end)]
 
 
 def _may_declare(text: str, within: Span) -> bool:

@@ -49,14 +49,13 @@ def review(
     """The matches, and the number of words in the bibliography that lie in none of them."""
     if not claims:
         return (), 0
-    marks = Marks(document, words)
-    listed = np.zeros(len(words), np.bool_)
     spans = [claim.passage.span(words) for claim in claims]
-    for span in find_bibliography(document, spans):
-        listed[marks.words_in(span)] = True
-    declared = np.zeros(len(words), np.bool_)
-    for span in find_declarations(document, spans):
-        declared[marks.words_in(span)] = True
+    bibliography = find_bibliography(document, spans)
+    marks = Marks(document, words, bibliography)
+    listed, declared = np.zeros((2, len(words)), np.bool_)
+    for mask, found in (listed, bibliography), (declared, find_declarations(document, spans)):
+        for span in found:
+            mask[marks.words_in(span)] = True
 
     parts: list[tuple[Claim, int, int]] = []
     for number, claim in enumerate(claims):

@@ -1,14 +1,12 @@
 """Which words of a passage the writer marked as quoted or cited."""
 
 import re
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Origin, Passage
 from dejatext.detect.review.attributions import find_attributions
-from dejatext.detect.review.bibliography import find_bibliography
 from dejatext.detect.review.citations import find_citations, name_entries
 from dejatext.detect.review.quotations import (
     MAX_LENGTH,
@@ -17,6 +15,7 @@ from dejatext.detect.review.quotations import (
     find_set_off_blocks,
 )
 from dejatext.text.document import Document, Role, Span
+from dejatext.text.masks import Mask
 from dejatext.text.tokens import CLAUSE, LINE, PARAGRAPH, SENTENCE, WHOLE, Words, count_words
 
 _MIN_QUOTED = 4  # fewer words between marks are a title or a term
@@ -30,7 +29,6 @@ _NAMES = 30  # code points before a citation in which its authors may stand
 _CARRIED = 4000  # code points over which attributions can carry a citation on
 _LONG_LINE = 130  # a line of more code points is a whole paragraph
 
-Mask = NDArray[np.bool_]
 Edges = NDArray[np.int64]
 """A start and an end in each row."""
 
@@ -38,11 +36,13 @@ Edges = NDArray[np.int64]
 class Marks:
     """The quotations and citations of one document."""
 
-    def __init__(self, document: Document, words: Words) -> None:
+    def __init__(self, document: Document, words: Words, bibliography: list[Span]) -> None:
         self._document, self._words = document, words
         self._starts = np.ascontiguousarray(words["start"])
         self._blocks = _spans(document, Role.BLOCK_QUOTE)
         self._notes = _spans(document, Role.NOTE_MARK)
+        entries = (span.of(document.text) for span in bibliography)
+        self._listed = name_entries(entry for entry in entries if len(entry.split()) > 3)
         self._found: dict[int, list[Span]] = {}
 
     def words_in(self, span: Span) -> slice:
@@ -84,12 +84,6 @@ class Marks:
         overlong = [self.words_in(each) for each in find_overlong(spans, len(text))]
         cited = _mask(passage, covered) & ~(quoted & _mask(passage, overlong))
         return quoted | _mask(passage, tags), cited
-
-    @cached_property
-    def _listed(self) -> set[str]:
-        text = self._document.text
-        entries = (span.of(text) for span in find_bibliography(self._document, ()))
-        return name_entries(entry for entry in entries if len(entry.split()) > 3)
 
     def _citations(self, within: Span) -> list[Span]:
         """Each block of the text is searched once, however many passages lie near it."""

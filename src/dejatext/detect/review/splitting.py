@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from dejatext.detect.passage import Passage
 from dejatext.detect.result import Kind
-from dejatext.detect.review.taken import Mask, find_taken, stretches_of
+from dejatext.detect.review.taken import find_taken
+from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import SENTENCE, WHOLE, Words
 
@@ -52,7 +53,7 @@ def split_passage(
 
 def _without_scraps(passage: Passage, labels: NDArray[np.int64], words: Words) -> NDArray[np.int64]:
     """A few words with a label of their own get their neighbour's, if they are one copy with it."""
-    cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
+    cuts = edges_of(labels)
     tied, certain = passage.tied, passage.links["certain"]
     matched = passage.links["end"] > 0
     parts = [

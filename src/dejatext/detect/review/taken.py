@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Found, Links, Passage
+from dejatext.text.masks import Mask, stretches_of
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import SENTENCE, WHOLE, Words
-
-Mask = NDArray[np.bool_]
 
 _TERM = 7.5  # the least rarity of a word that tells what a sentence is about
 _MIN_TERMS = 2 * WHOLE
@@ -26,11 +25,6 @@ _NEAR = 12  # words on each side of a gap, which tell where the source stands
 _SHARE = 0.2, 0.4  # of a stretch's rarity, that the source must hold
 _LIKENESS = 0.35, 0.6  # the cosine of two sentences that no chain vouches for
 _ROOM = 4.0, 2.5  # how many times longer a stretch can be than what it replaces
-
-
-def stretches_of(mask: Mask) -> Iterator[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
-    return zip(edges[::2], edges[1::2], strict=True)
 
 
 def find_taken(passage: Passage, words: Words, cuts: Mask, cited: Mask) -> Mask:
