@@ -160,7 +160,7 @@ def check(
         if sources_only:
             checked = list(count_by_source(checked, ignore_shared_by))
         elif method == DEFAULT_METHOD:
-            checked = find_rings(show_to_partners(checked, collection.documents))
+            checked = show_to_partners(find_rings(checked), collection.documents)
         if style:
             from dejatext.detect.hints import add_style
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dejatext.detect.claims import Claim, claim_words
+from dejatext.detect.claims import claim_words
 from dejatext.detect.passage import LINK, Origin, Passage
 from dejatext.detect.result import CheckedDocument, Group, Kind, Match
 from dejatext.detect.review.groups import review
@@ -29,7 +29,11 @@ def show_to_partners(
     for each in checked:
         for match in each.matches:
             ties = match.is_counted and match.evidence and match.evidence.strength
-            if ties and not _is_shown(match, by_name[match.source]):
+            if (
+                ties
+                and match.shared_passage is None
+                and not _is_shown(match, by_name[match.source])
+            ):
                 unshown[match.source].append((given[each.name], match))
     return [
         _add(each, given[each.name], unshown[each.name]) if each.name in unshown else each
@@ -59,7 +63,7 @@ def _add(
         for other, match in others
         for part in _turned(match, read_words(other.text), words, free)
     ]
-    claims: list[Claim] = claim_words(words, found, _MIN_WORDS)
+    claims = claim_words(words, found, _MIN_WORDS)
     first = 1 + max((match.passage or 0 for match in checked.matches), default=-1)
     added = [
         replace(match, passage=first + (match.passage or 0), shared_by=2)
@@ -85,7 +89,8 @@ def _turned(match: Match, theirs: Words, ours: Words, free: Mask) -> Iterator[Pa
             own["joined"][1:] = own["in_step"][1:] = True
     whole = Passage(0, links, match.span.start, match.span.end)
     if match.evidence and (tied := np.flatnonzero(whole.tied)).size:
-        links["holders"], links["gain"] = 2, match.evidence.strength / (1 + tied[-1] - tied[0])
+        links["holders"] = max(2, match.shared_by)
+        links["gain"] = match.evidence.strength / (1 + tied[-1] - tied[0])
         for start, end in stretches_of(free):
             start, end = max(start, tied[0]), min(end, tied[-1] + 1)
             if end - start >= _MIN_WORDS and (part := whole.part(int(start), int(end))):

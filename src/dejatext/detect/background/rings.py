@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 from dejatext.detect.background.sharing import LINE, MIN_COMMON, is_much
@@ -100,7 +100,9 @@ def _may_be_ring(match: Match, submitted: set[str]) -> bool:
 
 
 def _is_handout(places: list[_Place], size: int) -> bool:
-    holders = _count(places)
+    holders, echoing = _count(places), median(place.match.shared_by for place in places)
+    if is_much(int(echoing), size) and 2 * holders < echoing:
+        return True  # Most who have it were found to have it from the class.
     if holders < MIN_COMMON or mean(_is_whole_answer(*place) for place in places) > 0.5:
         return False
     opens = mean(place.match.span.start <= _TOP for place in places) > 0.5

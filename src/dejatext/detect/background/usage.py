@@ -21,9 +21,9 @@ _OWNER_BITS = 24
 _OWNER = np.uint64((1 << _OWNER_BITS) - 1)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MAX_READS = 8192  # holders of one 3-gram, so counts are exact in a class up to this size
-# An echo scores the words in 3-grams that the other has, less the words between them.
+# An echo scores the words in 3-grams that the other has, less half of the words between.
 _MIN_ECHO = 10 * WHOLE
-_MAX_LOSS = 10 * WHOLE  # since its best point; more is a stretch of the writer's own
+_MAX_LOSS = 12 * WHOLE  # since its best point; more is a stretch of the writer's own
 
 
 class Usage(NamedTuple):
@@ -136,7 +136,7 @@ def _find_echoes(
             echo = opened[owner]
             if not echo["end"]:
                 holders.append(owner)
-            score = echo["score"] - max(0, place - echo["place"])
+            score = echo["score"] - max(0, place - echo["place"]) // 2
             if score <= 0 or score < echo["best"] - _MAX_LOSS:
                 if echo["best"] >= _MIN_ECHO:
                     found.append((owner, as_int(echo["start"]), as_int(echo["end"])))

@@ -28,7 +28,7 @@ class Tuning(NamedTuple):
     paraphrased_per_token: float = 0.2
     # What a chain needs, and how much more for each e-fold growth of the search.
     translated_evidence: float = 6.0
-    paraphrased_evidence: float = 9.0
+    paraphrased_evidence: float = 8.2
     per_search_size: float = 0.45
     habit_discount: float = 0.7
     # What sentences need to lengthen a passage that was found by its words.
