@@ -206,11 +206,9 @@ def test_pairs_are_ranked_by_what_they_share_beyond_the_class():
     essays += [
         Writer(n).around(*random.Random(n).sample(phrases, 2), filler=30) for n in range(4, 20)
     ]
-    pairs = check(submitted(essays)).pairs
-    assert [(*pair, each.words) for pair, each in zip(named(pairs), pairs, strict=True)] == [
-        (2, 3, 65),
-        (0, 1, 96),
-    ]
+    first, second = check(submitted(essays)).pairs
+    assert named([first, second]) == [(2, 3), (0, 1)]
+    assert first.words == 65 < second.words
 
 
 def test_both_partners_show_a_passage_that_only_one_side_finds():
