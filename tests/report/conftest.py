@@ -5,6 +5,7 @@ import pytest
 from prose import Writer
 
 from dejatext import CheckedDocument, Document, Kind, Match, Result, Source, Span, Status, check
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.result import OtherSource, Settings
 from dejatext.report import to_html
 
@@ -47,7 +48,7 @@ def result():
             Source("blank.txt", Status.EMPTY, "blank.txt is empty.", "utf-8", 0),
         ),
         settings=Settings(min_words=12),
-        not_checked=("Translations were not looked for.",),
+        caveats=(Caveat(Code.OTHER, detail="Translations were not looked for."),),
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.classic import name_limits
 from dejatext.detect.result import DEFAULT_METHOD, LOWEST_MIN_WORDS
 from dejatext.errors import InputError, ModelError
@@ -10,23 +11,23 @@ from dejatext.tasks.progress import Progress
 
 Model = str | os.PathLike[str] | None
 
-ONLY_WORDS = "Only words were compared: a translation or a thorough paraphrase would not be found."
+_ONLY_WORDS = Caveat(Code.WORDS_ONLY)
 
 
 def choose_embedding(
     words_only: bool, model: Model, progress: Progress, method: str = DEFAULT_METHOD
-) -> tuple[Embedding | None, list[str]]:
-    """The model if it is wanted and can be had, or else sentences on what is not checked."""
+) -> tuple[Embedding | None, list[Caveat]]:
+    """The model if it is wanted and can be had, or else what is not checked."""
     if method != DEFAULT_METHOD:
-        return None, [*name_limits(method), ONLY_WORDS]
+        return None, [*name_limits(method), _ONLY_WORDS]
     if words_only:
-        return None, [ONLY_WORDS]
+        return None, [_ONLY_WORDS]
     try:
         return load_embedding(model, progress), []
     except ModelError as error:
-        reason = f"Meaning was not checked. {error}"
-        progress.note(reason)
-        return None, [reason, ONLY_WORDS]
+        reason = Caveat(Code.NO_MODEL, private=str(error))
+        progress.note(str(reason))
+        return None, [reason, _ONLY_WORDS]
 
 
 def check_min_words(min_words: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from dejatext.detect.caveats import Caveat
 from dejatext.detect.libraries import Opened, take_stock
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
@@ -25,7 +26,7 @@ class Collection:
     templates: list[tuple[Origin, Words]]
     plain_sources: list[Source]
     libraries: list[Library]
-    not_checked: list[str]
+    caveats: list[Caveat]
 
     @property
     def submissions(self) -> int:
@@ -104,10 +105,10 @@ def gather(
             for number, e in enumerate((e for peer in peers for e in peer.entries), len(entries))
         ]
         segments += peers
-    stored, totals, not_checked = take_stock(
+    stored, totals, caveats = take_stock(
         libraries, owned, len(origins), len(numbers) + len(entries), names, selection, settings
     )
-    not_checked += selection.conclude()
+    caveats += selection.conclude()
     _refuse_nothing(owned, origins, any(total.documents for total in totals), settings)
     return Collection(
         owned,
@@ -115,7 +116,7 @@ def gather(
         [(Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied],
         listed,
         totals,
-        not_checked,
+        caveats,
     )
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.origins import Stored
 from dejatext.detect.passage import LEFT_OUT
 from dejatext.detect.result import Library, Settings
@@ -48,9 +49,9 @@ def take_stock(
     taken: set[str],
     selection: Selection,
     settings: Settings,
-) -> tuple[list[Stored], list[Library], list[str]]:
+) -> tuple[list[Stored], list[Library], list[Caveat]]:
     """The libraries' segments, numbered from `first`; their totals; and what is not checked."""
-    parts, totals, not_checked = [], [], []
+    parts, totals, caveats = [], [], []
     for place, (name, snapshot) in enumerate(libraries):
         rename = partial(_rename, name, [taken, *(other.names for _, other in libraries[:place])])
         own = []
@@ -75,11 +76,7 @@ def take_stock(
                 else:
                     changed.append(document.name)
         if changed:
-            more = f" and {len(changed) - 1:,} more" if len(changed) > 1 else ""
-            not_checked.append(
-                f"The library {name} holds an earlier version of {changed[0]}{more}, from the same "
-                "path. A document was not compared with its own earlier version."
-            )
+            caveats.append(Caveat(Code.EARLIER_VERSION, tuple(changed), library=name))
 
         searched = [part.owners != LEFT_OUT for part in own]
         words = sum(int(p.segment.words[s].sum()) for p, s in zip(own, searched, strict=True))
@@ -88,12 +85,9 @@ def take_stock(
             int(s.sum()) for p, s in zip(own, searched, strict=True) if not p.segment.meaning
         )
         if bare and settings.model:
-            not_checked.append(
-                f"{bare:,} of the documents in the library {name} have no vectors, so they were "
-                f"compared by words only. `dejatext index add {name}` gives them vectors."
-            )
+            caveats.append(Caveat(Code.NO_VECTORS, library=name, count=bare))
         parts += own
-    return parts, totals, not_checked
+    return parts, totals, caveats
 
 
 def _rename(library: str, taken: Sequence[Container[str]], name: str) -> str:

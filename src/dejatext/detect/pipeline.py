@@ -12,6 +12,7 @@ from dejatext.detect.aligner import preparing_aligner
 from dejatext.detect.background.partners import show_to_partners
 from dejatext.detect.background.rings import find_rings
 from dejatext.detect.background.usage import Usage, count_usage
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.checker import Checker, Outcome, list_jobs
 from dejatext.detect.choices import Model, check_min_words, choose_embedding
 from dejatext.detect.classic import choose_method
@@ -43,8 +44,6 @@ from dejatext.text.document import Document
 
 if TYPE_CHECKING:
     from dejatext.online import Service
-
-_ONLY_NAMED = "Only the texts named were searched, not the Web or any other collection."
 
 
 def check(
@@ -125,7 +124,7 @@ def check(
         runner = stack.enter_context(open_runner(runner, cluster))
         if runner.workers > 1 and not runner.remote and method == DEFAULT_METHOD:
             stack.enter_context(preparing_aligner())
-        embedding, not_checked = choose_embedding(words_only, model, progress, method)
+        embedding, caveats = choose_embedding(words_only, model, progress, method)
         name = embedding.name if embedding else None
         settings = Settings(
             min_words,
@@ -170,17 +169,17 @@ def check(
 
         uncovered = [(document.name, own) for document, own in outcomes]
         uncovered += list_uncovered(collection.origins, languages, embedding)
-        not_checked += name_uncovered(uncovered)
+        caveats += name_uncovered(uncovered, {document.name for document in checked})
     if survey:
         checked = list(survey.record(checked))
-        not_checked[:0] = survey.not_checked()
+        caveats[:0] = survey.caveats()
     matches = [match for document in checked for match in document.matches]
     named = {m.source for m in matches} | {other.source for m in matches for other in m.also}
     return Result(
         tuple(checked),
         collection.sources(named),
         settings,
-        (*not_checked, *collection.not_checked, *([] if survey else [_ONLY_NAMED])),
+        (*caveats, *collection.caveats, *([] if survey else [Caveat(Code.ONLY_NAMED)])),
         collection.template_sources,
         tuple(collection.libraries),
     )
@@ -235,9 +234,9 @@ def align(
     check_min_words(min_words)
     method = choose_method(method, min_words, model)
     document, other = _read_one(suspicious), _read_one(source)
-    embedding, not_checked = choose_embedding(words_only, model, Progress(), method)
+    embedding, caveats = choose_embedding(words_only, model, Progress(), method)
     if method == DEFAULT_METHOD and not (embedding or words_only):
-        warnings.warn(" ".join(not_checked), stacklevel=2)
+        warnings.warn(" ".join(map(str, caveats)), stacklevel=2)
     words, claims = PairAligner(min_words, embedding, method).claims(document, other)
     return review(document, words, claims, Holders([]))[0]
 

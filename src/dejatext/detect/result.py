@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dejatext.detect.caveats import Caveat
 from dejatext.detect.pairs import Evidence, Pair, list_pairs
 from dejatext.detect.style.result import DocumentStyle
 from dejatext.detect.web.result import WebSearch
@@ -250,11 +251,16 @@ class Result:
     documents: tuple[CheckedDocument, ...]
     sources: tuple[Source, ...]
     settings: Settings
-    not_checked: tuple[str, ...]
-    """Sentences on what this check could not have found. Every output shows them."""
+    caveats: tuple[Caveat, ...]
+    """What this check could not have found. Every output shows them."""
     templates: tuple[Source, ...] = ()
     libraries: tuple[Library, ...] = ()
     """Of their documents, `sources` lists only those that a match names."""
+
+    @property
+    def not_checked(self) -> tuple[str, ...]:
+        """The caveats as sentences."""
+        return tuple(map(str, self.caveats))
 
     @property
     def pairs(self) -> list[Pair]:

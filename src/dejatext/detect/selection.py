@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.errors import InputError
 from dejatext.text.metadata import Filter, fold
 
@@ -22,8 +23,8 @@ class Selection:
         self._doubted += self.filter.doubts(metadata)
         return accepted
 
-    def conclude(self) -> list[str]:
-        """A sentence on what was left out. A condition that can only be a slip is refused."""
+    def conclude(self) -> list[Caveat]:
+        """What was left out. A condition that can only be a slip is refused."""
         if not self.filter:
             return []
         if unknown := sorted(self.filter.fields - set(map(fold, self._seen))):
@@ -31,15 +32,9 @@ class Selection:
             raise InputError(f'No source has the field "{unknown[0]}". Their fields are: {fields}.')
         if self._left_out == self._total:
             raise InputError(f"None of the {self._total:,} sources meets {self.filter}.")
-        sentences = []
-        if self._left_out:
-            sentences.append(
-                f"{self._left_out:,} of {self._total:,} sources do not meet {self.filter}, "
-                "and were not searched."
-            )
-        if self._doubted:
-            sentences.append(
-                f"Whether they meet {self.filter} is unclear for {self._doubted:,} of the sources, "
-                "whose value is missing, vague or unreadable."
-            )
-        return sentences
+        counts = {Code.LEFT_OUT: self._left_out, Code.UNCLEAR_CONDITION: self._doubted}
+        return [
+            Caveat(code, count=count, total=self._total, private=str(self.filter))
+            for code, count in counts.items()
+            if count
+        ]

@@ -48,7 +48,8 @@ def align_corpus(
 
     check_min_words(min_words)
     runner, progress = Runner(workers), progress or Progress()
-    embedding, not_checked = choose_embedding(words_only, model, progress, method)
+    embedding, caveats = choose_embedding(words_only, model, progress, method)
+    not_checked = tuple(map(str, caveats))
     unread: dict[str, Document] = {}
     detections = 0
 
@@ -76,4 +77,4 @@ def align_corpus(
 
     with announce_compiling(progress):
         write_detections(output, files(), not_checked)
-    return Aligned(len(pairs), detections, tuple(unread.values()), method, tuple(not_checked))
+    return Aligned(len(pairs), detections, tuple(unread.values()), method, not_checked)

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, TypeVar
 
+from dejatext.detect.caveats import Caveat
 from dejatext.detect.result import CheckedDocument, Excerpt, Match, OtherSource, Result, Source
 from dejatext.detect.style.result import DocumentStyle, StylePassage
 from dejatext.detect.web.result import Download, WebSearch
 from dejatext.readers.names import one_line
-from dejatext.report.caveats import listing_only, without_conditions, without_model_error
 from dejatext.report.masking import BLOT, Masker
 from dejatext.report.online import address
 from dejatext.report.spreadsheet import encode_csv
@@ -57,7 +57,7 @@ class Pseudonyms:
             documents=_by_name(map(self._document, result.documents)),
             sources=_by_name(map(self._source, result.sources)),
             settings=replace(result.settings, model=model),
-            not_checked=tuple(map(self._caveat, result.not_checked)),
+            caveats=tuple(map(self._caveat, result.caveats)),
             templates=_by_name(map(self._source, result.templates)),
             libraries=tuple(replace(e, name=self._libraries[e.name]) for e in result.libraries),
         )
@@ -68,9 +68,9 @@ class Pseudonyms:
         rows += [(new, old) for old, new in self.submissions.items() if old not in self.names]
         return encode_csv([("pseudonym", "stands_for"), *sorted(rows)])
 
-    def _caveat(self, sentence: str) -> str:
-        sentence = listing_only(self.names, without_conditions(without_model_error(sentence)))
-        return self._rewrite(sentence, guess=False)
+    def _caveat(self, caveat: Caveat) -> Caveat:
+        library = self._libraries.get(caveat.library, "")
+        return replace(caveat.for_others(self.names.get), library=library)
 
     def _rewrite(self, sentence: str, guess: bool = True) -> str:
         """With pseudonyms for whole names, and other names masked."""

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from dejatext.detect.caveats import Caveat
 from dejatext.detect.pairs import Pair
 from dejatext.detect.result import (
     CheckedDocument,
@@ -34,6 +35,7 @@ def to_json(result: Result) -> dict[str, Any]:
         **HEADER,
         "settings": asdict(result.settings),
         "not_checked": list(result.not_checked),
+        "caveats": [_caveat(caveat) for caveat in result.caveats],
         "documents": [_document(document) for document in result.documents],
         "sources": [_source(source) for source in result.sources],
         "templates": [_source(template) for template in result.templates],
@@ -42,6 +44,10 @@ def to_json(result: Result) -> dict[str, Any]:
         "rings": [_shared_passage(each) for each in result.rings],
         "common": [_shared_passage(each) for each in result.common],
     }
+
+
+def _caveat(caveat: Caveat) -> dict[str, Any]:
+    return {"code": caveat.code.value, "text": str(caveat), "names": list(caveat.names)}
 
 
 def style_to_json(result: StyleResult) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from dejatext.detect.result import CheckedDocument, Group, Match, OtherSource, R
 from dejatext.detect.style.result import Curve, DocumentStyle, StyleResult
 from dejatext.errors import InputError
 from dejatext.readers.names import one_line
-from dejatext.report.caveats import listing_only
 from dejatext.report.masking import fold_name
 from dejatext.report.online import provenance, search_to_payload
 from dejatext.report.overview import FLAGS, STYLE_CAUTION, describe_comparison, name_pages
@@ -77,18 +76,16 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
         return file if source.name in parts else None
 
     entries = [entry(*each) for each in files.values()]
-    not_checked = list(map(one_line, result.not_checked))
-    for absent in (one_line(name) for name in texts if not entries[ids[name]]):
-        not_checked = [_without(absent, sentence) for sentence in not_checked]
-    if submission is not None:
-        kept = [file["name"] for file in entries if file]
-        not_checked = [listing_only(kept, sentence) for sentence in not_checked]
+    kept = {name: one_line(name) for name in files if entries[ids[name]]}
+    shareable = [caveat.for_others(kept.get) for caveat in result.caveats]
+    caveats = result.caveats if submission is None else shareable
     return {
         "files": entries,
         "only": submission and one_line(submission),
         "settings": asdict(result.settings),
         "compared": one_line(describe_comparison(result)),
-        "not_checked": not_checked,
+        "not_checked": [one_line(str(caveat)) for caveat in caveats],
+        "shareable_caveats": [caveat.parts() for caveat in shareable],
         "unread_sources": sum(not source.status.has_text for _, source in files.values()),
         "style_caution": STYLE_CAUTION,
     }
@@ -152,13 +149,6 @@ def _withhold(match: Match, classmates: Container[str]) -> Match:
             also.append(replace(other, source=_WITHHELD))
             has_stand_in = True
     return replace(match, source=source, also=tuple(also))
-
-
-def _without(name: str, sentence: str) -> str:
-    """Such sentences name a document in a list, or before a comma."""
-    if name not in sentence:
-        return sentence
-    return re.sub(rf"(?<= ){re.escape(name)}(?=,|\.$| and )", "another document", sentence)
 
 
 def _own_parts(text: str, spans: Iterable[Span], whole: bool) -> list[Part]:

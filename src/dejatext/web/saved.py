@@ -13,6 +13,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.result import Result, SpanPairs
 from dejatext.report.json import encode_json
 from dejatext.store.atomic import write_whole
@@ -31,11 +32,32 @@ def load_result(path: Path) -> Result:
     try:
         saved = json.loads(path.read_bytes())
         if saved["format_version"] == FORMAT_VERSION:
-            result: Result = _builder(Result)(saved["result"])
+            plain = saved["result"]
+            if "not_checked" in plain:
+                plain["caveats"] = [_plain(_typed(each)) for each in plain.pop("not_checked")]
+            result: Result = _builder(Result)(plain)
             return result
     except (OSError, ValueError, KeyError, TypeError, struct.error):
         pass
     raise ConflictError("The saved result cannot be read. Run the check again.")
+
+
+def _typed(sentence: str) -> Caveat:
+    """Results used to be saved with sentences. Those that hold names get a twin without them."""
+    if sentence.startswith("Meaning was not checked."):
+        return Caveat(Code.NO_MODEL)
+    for code in Code.WORDS_ONLY, Code.ONLY_NAMED, Code.NO_GUARANTEE:
+        if sentence == str(Caveat(code)):
+            return Caveat(code)
+    if sentence.startswith("Text in "):
+        nameless = f"{sentence.partition(':')[0]}."
+    elif sentence.startswith("The library "):
+        nameless = "A document was not compared with its own earlier version in a library."
+    elif sentence.endswith("gives them vectors."):
+        nameless = "Some documents of a library have no vectors, and were compared by words only."
+    else:
+        nameless = "Not everything was checked. The report with names says what was not."
+    return Caveat(Code.OTHER, detail=nameless, private=sentence)
 
 
 def _plain(value: Any) -> Any:

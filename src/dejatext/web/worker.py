@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import dejatext
+from dejatext.detect.caveats import Code
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
-from dejatext.report.caveats import without_model_error
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Status
@@ -108,10 +108,11 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
         progress=news,
         **check.settings.model_dump(exclude={"libraries"}),
     )
-    if result.settings.words_only and not check.settings.words_only:
-        news.send(finding=result.not_checked[0])
-        # The app shows the cause to its owner. The report is for passing on.
-        result = replace(result, not_checked=tuple(map(without_model_error, result.not_checked)))
+    for caveat in result.caveats:
+        if caveat.code is Code.NO_MODEL:
+            news.send(finding=str(caveat))
+    # The app shows the cause to its owner. The report is for passing on.
+    result = replace(result, caveats=tuple(caveat.for_others(str) for caveat in result.caveats))
     outcome = Outcome(
         id=new_id(),
         finished=now(),

@@ -1,5 +1,6 @@
 """Published detectors, as baselines. Their names stand here so that `--help` stays quick."""
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.errors import InputError
 
@@ -26,10 +27,7 @@ def choose_method(name: str, min_words: int, model: object) -> str:
     return method
 
 
-def name_limits(method: str) -> list[str]:
-    """Sentences on what a baseline does not check."""
-    return [
-        f"The method was {method}, a baseline for comparing detectors. {BLIND_SPOTS[method]}",
-        "Unlike the default method, it may miss a word-for-word run, and may take a writer's own "
-        "words for part of a passage. Do not judge anyone's work by it.",
-    ]
+def name_limits(method: str) -> list[Caveat]:
+    """What a baseline does not check."""
+    detail = f"{method}, a baseline for comparing detectors. {BLIND_SPOTS[method]}"
+    return [Caveat(Code.BASELINE, detail=detail), Caveat(Code.NO_GUARANTEE)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from dejatext.detect.caveats import MOST_NAMES, Caveat, Code
 from dejatext.detect.meaning.search import MeaningSearcher
 from dejatext.detect.meaning.shelves import shelve
 from dejatext.detect.origins import Origins
@@ -14,8 +15,6 @@ from dejatext.similarity.windows import Meaning, read_meaning
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.language import name_language
-
-_MOST_NAMES = 3
 
 
 def index_meaning(
@@ -45,18 +44,16 @@ def list_uncovered(
                 yield part.segment.record(entry).name, [language]
 
 
-def name_uncovered(texts: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
-    """A sentence for each language, from each text's name and its uncovered languages."""
+def name_uncovered(texts: Iterable[tuple[str, list[str]]], checked: set[str]) -> Iterator[Caveat]:
+    """One for each language, from each text's name and its uncovered languages."""
     names: dict[str, set[str]] = {}
     for name, languages in texts:
         for language in languages:
             names.setdefault(language, set()).add(name)
     for language, own in sorted(names.items()):
-        listed = ", ".join(sorted(own)[:_MOST_NAMES])
-        more = f" and {len(own) - _MOST_NAMES:,} more" if len(own) > _MOST_NAMES else ""
-        yield (
-            f"Text in {name_language(language)} was not checked for meaning, because the model "
-            f"does not cover that language: {listed}{more}."
+        listed = tuple(sorted({*sorted(own)[:MOST_NAMES], *(own & checked)}))
+        yield Caveat(
+            Code.UNCOVERED_LANGUAGE, listed, count=len(own), detail=name_language(language)
         )
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.collection import each_once, named_apart
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import CheckedDocument
@@ -68,21 +69,13 @@ class Survey:
     def record(self, documents: Iterable[CheckedDocument]) -> Iterator[CheckedDocument]:
         return (replace(each, web=self._searches[each.name]) for each in documents)
 
-    def not_checked(self) -> Iterator[str]:
+    def caveats(self) -> Iterator[Caveat]:
         """They name no document, since one student's report shows them too."""
         counts = Counter(search.coverage for search in self._searches.values())
-        for coverage, how in (
-            (Coverage.NOT_CHECKED, "not"),
-            (Coverage.PARTLY_CHECKED, "only partly"),
+        for coverage, code in (
+            (Coverage.NOT_CHECKED, Code.WEB_NOT_CHECKED),
+            (Coverage.PARTLY_CHECKED, Code.WEB_PARTLY_CHECKED),
         ):
             if counts[coverage]:
-                yield (
-                    f"The Web was {how} checked for {counts[coverage]:,} of the "
-                    f"{counts.total():,} documents."
-                    if counts.total() > 1
-                    else f"The Web was {how} checked."
-                )
-        yield (
-            "Of the Web, only the pages that a few queries to one service led to were compared. "
-            f"A passage under {PART} words, or one reworded or translated, is easily missed there."
-        )
+                yield Caveat(code, count=counts[coverage], total=counts.total())
+        yield Caveat(Code.WEB_SAMPLED, count=PART)

@@ -1,7 +1,6 @@
 // Keeping a review: on the app's server, in a file, or in a copy of the report.
 
 const policyOf = (page) => page.querySelector("meta[http-equiv]");
-const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 let unsaved = false;
 let sending = false;
@@ -104,17 +103,6 @@ function saveCopy() {
   unsaved = false;
 }
 
-/** As in caveats.py: a list of texts in an uncovered language names only these files. */
-function listingOnly(kept, sentence) {
-  const list = /(?<=does not cover that language: ).*?(?=(?: and [\d,]+ more)?\.$)/;
-  return sentence.replace(list, (listed) => {
-    const names = kept.map(({ name }) => name).filter((name) => listed.includes(name));
-    const known = names.sort((a, b) => b.length - a.length).map(literally).join("|") || "(?!)";
-    const item = new RegExp(`(^|, )(?:(${known})|.+?)(?=, |$)`, "g");
-    return listed.replace(item, (_, comma, name) => comma + (name ?? "another document"));
-  });
-}
-
 const WITHHELD = { name: "Another submission", role: "document", submission: "", library: "", parts: [] };
 
 /** A match as it is embedded, with one stand-in for the classmates who merely hold it too. */
@@ -153,19 +141,15 @@ function exportSubmission(submission) {
     };
   });
   if (spans.has(WITHHELD)) kept.push(WITHHELD);
-  const absent = documents.filter((file) => !kept[file.id]);
-  const without = (sentence, { name }) =>
-    sentence.replace(
-      new RegExp(`(?<= )${literally(name)}(?=,|\\.$| and )`, "g"),
-      "another document",
-    );
+  const named = new Set(kept.filter(Boolean).map(({ name }) => name));
+  const shown = (name) => (named.has(name) ? name : "another document");
+  const caveats = data.shareable_caveats.map(([before, names, after]) => [before, names.map(shown), after]);
   savePage(`dejatext-${submission.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/-$/, "")}.html`, {
     ...data,
     files: kept,
     only: submission.name,
-    not_checked: data.not_checked.map((sentence) =>
-      listingOnly(kept.filter(Boolean), absent.reduce(without, sentence)),
-    ),
+    not_checked: caveats.map(([before, names, after]) => before + names.join(", ") + after),
+    shareable_caveats: caveats,
     review: narrowReview(own, [...own, ...spans.keys()]),
   });
 }
