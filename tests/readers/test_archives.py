@@ -103,7 +103,9 @@ def test_links_lead_nowhere_outside():
     [
         ("Jürgen Müller/Übung.txt", "utf-8"),
         ("Jürgen Müller/Übung.txt", "cp437"),
-        ("Søren Muñoz/Résumé.txt", "cp850"),
+        ("François/Mémoire.txt", "cp850"),
+        ("Björn Åberg/uppsats.txt", "cp850"),
+        ("Łukasz Wiśniewski/Wypracowanie.txt", "cp852"),
         ("Jürgen Müller/Résumé für François.txt", "cp1252"),
         ("Иван Петров/Сочинение о маяках.txt", "cp866"),
         ("王小明/关于灯塔的历史论文.txt", "gbk"),

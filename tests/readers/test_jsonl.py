@@ -97,7 +97,7 @@ def test_a_stray_byte_after_the_sample_costs_one_row(read_rows):
     long_row = json.dumps({"text": "word " * 1_000_000}).encode()
     rows = read_rows(long_row + b'\n{"text": "caf\xe9"}\n{"text": "caf\xc3\xa9"}')
     assert [row.text for row in rows[1:]] == ["", "café"]
-    assert "line 2, column 14" in rows[1].reason
+    assert "the byte 0xE9 in line 2," in rows[1].reason
 
 
 def test_an_oversized_row_is_passed_over(read_rows, monkeypatch):

@@ -5,6 +5,7 @@ from dejatext.errors import InputError
 from dejatext.readers import ReadOptions, read
 
 SPANISH = "El niño leyó en voz alta, y la canción sonó después en el jardín."
+RUSSIAN = "Смотритель маяка каждый вечер зажигал огонь над морем."
 
 
 @pytest.fixture
@@ -29,7 +30,8 @@ def read_bytes(tmp_path):
         (SPANISH, "utf-32", "utf-32"),
         ("El niño leyó", "utf-8", "utf-8"),
         ("El niño leyó", "cp1252", "cp1252"),
-        ("A naïve reader", "cp1252", "cp1252"),
+        ("A naïve reader’s résumé", "cp1252", "cp1252"),
+        ("I don’t like it. It isn’t good, and I’ve seen better.", "mac-roman", "mac-roman"),
         ("Zażółć gęślą jaźń", "cp1250", "cp1250"),
         ("It’s “fine” – really", "cp1252", "cp1252"),
         ("Смотритель маяка каждый вечер зажигал огонь над морем.", "cp1251", "cp1251"),
@@ -52,6 +54,37 @@ def test_a_lone_accent_at_the_end_of_a_long_file(read_bytes, encoding, ending):
 def test_a_short_western_table(read_bytes):
     table = "id,text\nAna,El niño leyó\n".encode("cp1252")
     assert read_bytes(table, "answers.csv").text == "El niño leyó"
+
+
+def test_curly_apostrophes_alone_in_a_short_table(tmp_path):
+    said = ["It’s great", "I don’t like it", "This isn’t good", "Can’t say", "It wasn’t helpful"]
+    (tmp_path / "a.csv").write_text("\n".join(["text", *said]), "cp1252")
+    assert [row.text for row in read(tmp_path)] == said
+
+
+def test_a_long_opening_in_ascii_does_not_decide(read_bytes):
+    text = "The old mill stood by the river. " * 3000 + RUSSIAN
+    assert read_bytes(text.encode("cp1251")).text[-60:] == text[-60:]
+
+
+@pytest.mark.parametrize("filler", [1, 2000])
+@pytest.mark.parametrize("words", [RUSSIAN, "It’s the miller’s."])
+@pytest.mark.parametrize(
+    ("name", "head", "line"),
+    [
+        ("a.txt", "\ufeffTitle", "{}"),
+        ("a.html", "<!doctype html><meta charset=utf-8>", "<p>{}"),
+        ("a.csv", "id,text", "1,{}"),
+        ("a.jsonl", '{"text": "One"}', '{{"text": "{}"}}'),
+    ],
+)
+def test_a_stray_byte_in_utf8_is_named_with_its_line(tmp_path, name, head, line, words, filler):
+    lines = [head, *[line.format(words)] * filler, line.format("it\udc92s"), line.format("End")]
+    (tmp_path / name).write_text("\r\n".join(lines), "utf-8", "surrogateescape", newline="")
+    documents = list(read(tmp_path, workers=1))
+    [unread] = [each for each in documents if each.status != Status.READ]
+    assert f"the byte 0x92 in line {filler + 2}," in unread.reason
+    assert {each.text for each in documents} <= {"", "One", "End", words}
 
 
 def test_text_is_untouched(read_bytes):

@@ -13,7 +13,7 @@ import dejatext
 from dejatext.cli.align import align
 from dejatext.cli.check import check
 from dejatext.cli.comments import comments
-from dejatext.cli.console import ProgressLines, abandon, tell
+from dejatext.cli.console import ProgressLines, abandon, tell, write_summary
 from dejatext.cli.corpus import corpus
 from dejatext.cli.crosslang import crosslang
 from dejatext.cli.dedup import dedup
@@ -27,6 +27,8 @@ from dejatext.cli.style import style
 from dejatext.cli.text import text
 from dejatext.cli.wikipedia import wikipedia
 from dejatext.errors import DejatextError
+from dejatext.readers.guesses import collect_guesses, describe_guesses
+from dejatext.readers.names import for_terminal
 from dejatext.tasks.progress import announce_compiling
 
 
@@ -41,17 +43,23 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            with announce_compiling(ProgressLines()):
+            with announce_compiling(ProgressLines()), collect_guesses() as guesses:
                 outcome = super().invoke(ctx)
+            if ctx.invoked_subcommand not in ("check", "dedup"):  # Their summaries have these.
+                for sentence in describe_guesses(guesses):
+                    tell(sentence)
             sys.stdout.flush()
         except BrokenPipeError:
             abandon(sys.stdout)
             return None
-        except (typer.Exit, typer.Abort, typer.TyperException):
+        except (typer.Exit, typer.Abort):
+            raise
+        except typer.TyperException as error:
+            error.message = for_terminal(error.message)  # It may quote a file's name.
             raise
         except Exception as error:
             if ctx.params["verbose"]:
-                traceback.print_exc()
+                write_summary(traceback.format_exc(), to_stderr=True)
             tell(f"dejatext: {_explain(error)}")
             raise typer.Exit(2) from error
         return outcome

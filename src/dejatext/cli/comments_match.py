@@ -20,6 +20,7 @@ from dejatext.cli.options import (
 )
 from dejatext.cli.outputs import vet_outputs
 from dejatext.readers import ReadOptions, read
+from dejatext.readers.guesses import describe_guesses
 from dejatext.report.terminal import MOST_LINES, remainder, section, shorten, tabulate
 from dejatext.text.wording import count
 
@@ -186,6 +187,7 @@ def experiment(
         for size in dict.fromkeys(point.comments for point in points)
     ]
     unread = section("Not read", [*ours.unread, *theirs.unread])
+    unread += describe_guesses({**ours.encodings, **theirs.encodings})
     show(
         [
             "How often the right item is first:",

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from dejatext.errors import OutputError
-from dejatext.readers.names import one_line
+from dejatext.readers.guesses import collected_guesses
+from dejatext.readers.names import for_terminal, one_line
 from dejatext.report.json import HEADER, encode_json
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
@@ -27,7 +28,13 @@ def is_stream(target: Path) -> bool:
 
 
 def write_stdout(data: bytes) -> None:
-    """Write exactly these bytes. If the reader has left, as `head` does, the job goes on."""
+    """Write exactly these bytes, except that a terminal is shown control codes as text.
+
+    If the reader has left, as `head` does, the job goes on.
+    """
+    if sys.stdout.isatty():
+        text = for_terminal(data.decode("utf-8", "backslashreplace"))
+        data = text.encode(sys.stdout.encoding, "backslashreplace")
     try:
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
@@ -38,7 +45,7 @@ def write_stdout(data: bytes) -> None:
 
 def _write_stderr(text: str) -> None:
     try:
-        print(text, end="", file=sys.stderr, flush=True)
+        print(for_terminal(text), end="", file=sys.stderr, flush=True)
     except BrokenPipeError:
         abandon(sys.stderr)
 
@@ -48,7 +55,8 @@ def write_summary(text: str, to_stderr: bool) -> None:
     if to_stderr:
         _write_stderr(text)
     else:
-        write_stdout(text.encode(sys.stdout.encoding, "backslashreplace"))
+        encoding = "utf-8" if sys.stdout.isatty() else sys.stdout.encoding
+        write_stdout(text.encode(encoding, "backslashreplace"))
 
 
 def write_lines(lines: Iterable[str], to_stderr: bool = False) -> None:
@@ -84,6 +92,8 @@ def write_output(data: bytes | Iterable[bytes], target: Path, what: str = "") ->
 
 
 def write_json(fields: Mapping[str, object], target: Path) -> None:
+    if guesses := collected_guesses():
+        fields = {**fields, "encodings": guesses}
     write_output(encode_json({**HEADER, **fields}), target, "the JSON")
 
 

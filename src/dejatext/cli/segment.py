@@ -1,6 +1,5 @@
 """`dejatext segment` and `segment-score`: find the phrases in search queries."""
 
-import sys
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,6 @@ from dejatext.cli.options import JsonFile
 from dejatext.cli.outputs import vet_outputs
 from dejatext.errors import InputError
 from dejatext.phrases.segmentation.methods import Method
-from dejatext.readers.names import one_line
 from dejatext.report.terminal import tabulate
 
 
@@ -71,16 +69,10 @@ def segment(
         segmenter = Segmenter(store, Titles.read(titles, progress) if titles else None, chosen)
     found = segmenter.segment((line.text for line in lines), labels)
     shown = (
-        (f"{_safe(line.name)}\t" if line.name else "")
-        + _safe(each.quoted() if quotes else str(each))
+        (f"{line.name}\t" if line.name else "") + (each.quoted() if quotes else str(each))
         for line, each in zip(lines, found, strict=True)
     )
     write_stdout("".join(f"{line}\n" for line in shown).encode())
-
-
-def _safe(text: str) -> str:
-    """A terminal gets no control codes; a file gets the spelling as it was."""
-    return text if text.isprintable() or not sys.stdout.isatty() else one_line(text)
 
 
 def segment_score(

@@ -20,6 +20,7 @@ from dejatext.comments.scoring import Opinion, find_opinions
 from dejatext.comments.spam import find_spam
 from dejatext.comments.terms import load_splitter
 from dejatext.readers import Input, ReadOptions
+from dejatext.readers.guesses import describe_guesses
 from dejatext.tasks.progress import Progress
 from dejatext.text.language import name_language
 from dejatext.text.wording import count
@@ -139,6 +140,7 @@ def _gather(
 
 def _not_checked(read: Comments, languages: Counter[str]) -> Iterator[str]:
     yield from read.unread
+    yield from describe_guesses(read.encodings)
     if missing := read.skipped.get("not included"):
         yield f"The export leaves out {count(missing, 'comment')}, which could not be judged."
     if twice := read.skipped.get("read twice"):

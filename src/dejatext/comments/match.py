@@ -10,6 +10,7 @@ from dejatext.comments.reading import Comments
 from dejatext.comments.similarity import Similarity, contest, join
 from dejatext.comments.term_space import TermSpace
 from dejatext.errors import InputError
+from dejatext.readers.guesses import describe_guesses
 from dejatext.tasks.progress import Progress, announce_compiling
 from dejatext.text.document import Document
 from dejatext.text.language import identify_language
@@ -169,7 +170,12 @@ def _describe(comments: Comments) -> tuple[list[Discussed], list[str]]:
 def _left_out(comments: Comments, whose: str) -> list[str]:
     skipped = [f"Skipped comments{whose}: {comments.describe_skipped()}."] * bool(comments.skipped)
     bare = (name for name in comments.items if name not in comments.origins)
-    return [*skipped, *_list(f"Items{whose} without comments", bare), *comments.unread]
+    return [
+        *skipped,
+        *_list(f"Items{whose} without comments", bare),
+        *comments.unread,
+        *describe_guesses(comments.encodings),
+    ]
 
 
 def _list(what: str, names: Iterable[str]) -> list[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from dejatext.errors import InputError
 from dejatext.readers import Input, ReadOptions, read
 from dejatext.readers.exports import ItemText, NotIncluded, count_nested, reddit_text
+from dejatext.readers.guesses import collect_guesses
 from dejatext.readers.rows import author_column, spell
 from dejatext.text.document import Document, Status
 
@@ -47,6 +48,8 @@ class Comments:
     """A sentence on each file or row that could not be read."""
     origins: Mapping[str, str] = field(default_factory=dict)
     """Where each item's first comment was read from."""
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """Each guess other than UTF-8, by the name of the file."""
 
     def by_item(self) -> dict[str, list[Comment]]:
         groups: dict[str, list[Comment]] = {}
@@ -80,7 +83,8 @@ def read_comments(paths: Input | Iterable[Input], options: ReadOptions | None = 
         for each in inputs
         if isinstance(each, Document)
     ]
-    documents = read(files, replace(options, comments=True, group_by=column)) if files else ()
+    with collect_guesses() as guesses:
+        documents = read(files, replace(options, comments=True, group_by=column)) if files else ()
     for source in given, documents:
         for document in source:
             match document.metadata.get("export"):
@@ -108,7 +112,7 @@ def read_comments(paths: Input | Iterable[Input], options: ReadOptions | None = 
                 seen.add(key)
                 origins.setdefault(comment.item, document.origin)
                 comments.append(comment)
-    result = Comments(tuple(comments), items, dict(skipped), tuple(unread), origins)
+    result = Comments(tuple(comments), items, dict(skipped), tuple(unread), origins, guesses)
     if not comments:
         where = f" in {files[0]}" if len(files) == 1 else ""
         why = f" Skipped: {result.describe_skipped()}." if skipped else ""

@@ -1,22 +1,21 @@
 """From downloaded bytes to a document, by the readers of files."""
 
-import contextlib
 import io
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from email.message import Message
 
-from dejatext.errors import InputError
 from dejatext.online.errors import PageError
 from dejatext.readers.archives import unpacker
+from dejatext.readers.encoding import decode_page
 from dejatext.readers.files import Place
 from dejatext.readers.formats import HEAD_BYTES, identify, identify_package
 from dejatext.readers.formatted import parsing_job
 from dejatext.readers.inputs import text_size
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.plain import has_surrogate, read_plain
+from dejatext.readers.plain import read_plain
 from dejatext.readers.zips import open_zip
 from dejatext.tasks.isolated import run_ahead
 from dejatext.text.document import Document
@@ -56,13 +55,15 @@ class PageReader:
         """Raises `PageError` unless there is text to compare."""
         header = Message()
         header["Content-Type"] = page.content_type
-        options, place = _options(header.get_content_charset()), Place(page.url, page.url)
+        body, options, place = page.body, ReadOptions(encoding="utf-8"), Place(page.url, page.url)
         try:
-            kind = _kind(page.body, header.get_content_type(), options)
+            kind = _kind(body, header.get_content_type(), options)
+            if kind in ("plain", "html", "markdown", "latex", "tei"):
+                body = decode_page(body, page.content_type).encode()
             if kind == "plain":
-                document = place.label(_read_text(page.body, options))
+                document = place.label(read_plain(body, options))
             else:
-                job = parsing_job(kind, page.body, place, options)
+                job = parsing_job(kind, body, place, options)
                 self._outcomes = outcomes = run_ahead([job], text_size, 1)
                 document, *rows = next(outcomes)
                 if rows:
@@ -74,27 +75,8 @@ class PageReader:
         return document
 
 
-def _read_text(body: bytes, options: ReadOptions) -> Document:
-    """Servers name one charset for all their files, so a guess replaces one that does not fit."""
-    with contextlib.suppress(NotReadError):
-        document = read_plain(body, options)
-        if not has_surrogate(document.text):
-            return document
-    return read_plain(body, ReadOptions())
-
-
 def _not_a_page() -> NotReadError:
     return NotReadError("is an archive or a table. Download it, and name it as a source.")
-
-
-def _options(charset: str | None) -> ReadOptions:
-    # Browsers read these as Windows-1252, and servers often claim them for UTF-8: so we guess.
-    if charset not in (None, "iso-8859-1", "latin1", "us-ascii"):
-        with contextlib.suppress(InputError):
-            options = ReadOptions(encoding=charset)
-            options.validate()
-            return options
-    return ReadOptions()
 
 
 def _kind(body: bytes, media_type: str, options: ReadOptions) -> str:

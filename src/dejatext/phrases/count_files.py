@@ -14,6 +14,7 @@ from dejatext.errors import InputError
 from dejatext.readers.archives import unpacker, zip_members
 from dejatext.readers.encoding import detect_encoding
 from dejatext.readers.folders import is_litter, walk
+from dejatext.readers.guesses import note_guess
 from dejatext.readers.names import name_path
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.zips import DAMAGE, needs_memory
@@ -124,10 +125,9 @@ def _unpack(
 
 def _decode(name: str, stream: _Rejoined, encoding: str | None) -> Iterator[Lines]:
     """Bytes that do not fit the encoding come as surrogates, so that their line can be named."""
-    sample = stream.head
-    if not encoding and b"\0" not in sample and len(sample) == _SAMPLE:
-        sample = sample[: sample.rfind(b"\n") + 1] or sample
-    codec = detect_encoding(sample, encoding)
+    codec = detect_encoding(stream.head, encoding)
+    if not encoding:
+        note_guess(name, codec)
     text = io.TextIOWrapper(io.BufferedReader(stream), codec, "surrogateescape")
     first = 1
     while block := text.read(_TASK_SIZE):

@@ -23,7 +23,19 @@ from dejatext.readers.zips import DAMAGE, DamageError, allowance, open_member, u
 _UTF8_FLAG = 0x800
 _UNICODE_PATH = 0x7075
 _MAX_TAR_READ = 1 << 24
-_WESTERN = re.compile(r"(?!.*[^ -~]{3})(?!.*[a-zà-ÿ][À-Þ])(?!.*[À-Þ]{2})[ -~À-ÏÑ-ÖØÜßà-ïñ-öø-ü]*")
+# An archiver writes names in the code page of its system's console, or else of its windows.
+_NAME_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "cp850",
+    "cp852",
+    "cp866",
+    "cp932",
+    "cp949",
+    "cp1252",
+    "gb18030",
+    "big5hkscs",
+)
 
 
 def _open_zstd(file: object) -> object:
@@ -162,14 +174,10 @@ def _mend(names: list[str | bytes]) -> list[str]:
 
 
 def _guess_for_names(names: list[bytes]) -> str:
-    # Zip's own code page, or its Western successor, if it puts accented letters in Latin words.
-    if all(_WESTERN.fullmatch(name.decode("cp850")) for name in names):
-        return "cp850"
-    words = re.findall(rb"[^/_. ]*[\x80-\xff][^/. ]*", b" ".join(names))
     try:
-        return detect_encoding(b" ".join(dict.fromkeys(words)))
+        return detect_encoding(b"\n".join(names), among=_NAME_ENCODINGS)
     except NotReadError:
-        return "cp437"
+        return "cp437"  # As the zip format lays down.
 
 
 def _is_utf8(name: bytes) -> bool:

@@ -2,9 +2,11 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from dejatext.readers.encoding import UndecodableError
 from dejatext.readers.files import File, Place
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
@@ -46,12 +48,13 @@ def read_delimited(file: File, place: Place, options: ReadOptions) -> Iterator[D
     table = Rows(place, options, "line", lines.encoding)
     count = 0
     for number, cells in records:
-        if isinstance(cells, list) and is_blank(cells):
+        # In a table of one column, `""` is how programs write an empty text.
+        if isinstance(cells, list) and is_blank(cells) and (len(names), cells) != (1, [""]):
             continue
         count += 1
         if isinstance(cells, NotReadError):
             yield table.unread(cells, number)
-        elif fault := _fault(cells, len(names), text_at, lines.encoding):
+        elif fault := _fault(cells, len(names), text_at, lines.encoding, number):
             yield table.unread(fault, number)
         else:
             yield table.from_cells(names, cells, number)
@@ -104,33 +107,30 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _records(
-    lines: Iterable[str], number: int, separator: str, spaced: bool
+    lines: Iterator[str], number: int, separator: str, spaced: bool
 ) -> Iterator[tuple[int, list[str] | NotReadError]]:
     """Each record, with the number of its first line."""
-    taken: list[str] = []
-
-    def feed() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
+    feed = _Feed(lines, re.escape(separator) + " *" * spaced)
+    taken = feed.taken
 
     def parse(source: Iterable[str]) -> Iterator[list[str]]:
         return csv.reader(source, delimiter=separator, skipinitialspace=spaced, strict=True)
+
+    def extent(length: int) -> str:
+        return f" It runs to line {number + length - 1}." * (length > 1)
 
     def mend() -> Iterator[tuple[int, list[str] | NotReadError]]:
         try:  # Spaces after the last quotation mark do no harm.
             yield number, next(parse([*taken[:-1], taken[-1].rstrip()]))
         except csv.Error:
-            if sum(map(len, taken)) > MAX_SIZE:
-                yield number, too_large()
-            elif separator in ("\t", _ONE_COLUMN):  # In these, quotation marks may be just text.
+            if separator in ("\t", _ONE_COLUMN):  # In these, quotation marks may be just text.
                 bare = (line.rstrip("\r\n").split(separator) for line in taken)
                 yield from enumerate(bare, start=number)
             else:
-                rest = f" It runs to line {number + len(taken) - 1}." * (len(taken) > 1)
-                yield number, NotReadError(f"has a quotation mark that is not paired.{rest}")
+                problem = f"has a quotation mark that is not paired.{extent(len(taken))}"
+                yield number, NotReadError(problem)
 
-    reader = parse(feed())
+    reader = parse(feed)
     while True:
         try:
             yield number, next(reader)
@@ -138,11 +138,79 @@ def _records(
             return
         except csv.Error:
             yield from mend()
+        except _TooLargeError as error:
+            large = too_large()
+            yield number, NotReadError(large.problem + extent(error.lines), large.status)
+            number += error.lines - len(taken)
         number += len(taken)
-        taken.clear()
+        feed.end_record()
 
 
-def _fault(cells: list[str], width: int, text_at: int, encoding: str) -> NotReadError | None:
+class _TooLargeError(Exception):
+    def __init__(self, lines: int) -> None:
+        self.lines = lines
+
+
+class _Feed:
+    """Lines for the csv module, which would hold a record that is too large at 4 bytes a letter."""
+
+    def __init__(self, lines: Iterator[str], before_cell: str) -> None:
+        self.taken: list[str] = []
+        """The lines of the current record."""
+        self._size = 0
+        self._lines = lines
+        self._ahead: deque[str] = deque()
+        self._quoted_cell = re.compile(rf'(\A|{before_cell})"')
+
+    def __iter__(self) -> "_Feed":
+        return self
+
+    def __next__(self) -> str:
+        line = self._ahead.popleft() if self._ahead else next(self._lines)
+        self._size += len(line)
+        if self.taken:  # Only within a quoted cell does a record go on.
+            is_open = not _toggles(line)
+        else:
+            is_open = (
+                self._size > MAX_SIZE and _toggles(line) and bool(self._quoted_cell.search(line))
+            )
+        if self._size > MAX_SIZE or (is_open and not self._ahead and not self._cell_fits()):
+            raise _TooLargeError(len(self.taken) + 1 + (self._skip_cell() if is_open else 0))
+        self.taken.append(line)
+        return line
+
+    def end_record(self) -> None:
+        self.taken.clear()
+        self._size = 0
+
+    def _cell_fits(self) -> bool:
+        size = self._size
+        for line in self._lines:
+            self._ahead.append(line)
+            size += len(line)
+            if size > MAX_SIZE or _toggles(line):
+                break
+        return size <= MAX_SIZE
+
+    def _skip_cell(self) -> int:
+        """Pass over the rest of a quoted cell, and count its lines."""
+        ahead = (self._ahead.popleft() for _ in range(len(self._ahead)))
+        skipped = 0
+        for line in chain(ahead, self._lines):
+            skipped += 1
+            if _toggles(line):
+                break
+        return skipped
+
+
+def _toggles(line: str) -> bool:
+    """Whether a line opens or closes a quoted cell. Marks within one come in pairs."""
+    return line.count('"') % 2 == 1
+
+
+def _fault(
+    cells: list[str], width: int, text_at: int, encoding: str, line: int
+) -> NotReadError | None:
     if len(cells) <= text_at:
         return NotReadError(f"ends before its text, which is in column {text_at + 1}.")
     if not is_blank(cells[width:]):
@@ -151,5 +219,5 @@ def _fault(cells: list[str], width: int, text_at: int, encoding: str) -> NotRead
             "Put a text that holds the separator in double quotation marks."
         )
     if any(map(has_surrogate, cells)):
-        return NotReadError(f"is not valid {encoding}. Name the encoding with --encoding.")
+        return UndecodableError(",".join(cells), encoding, line)
     return None

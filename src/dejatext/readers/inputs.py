@@ -11,6 +11,7 @@ from dejatext.errors import InputError
 from dejatext.readers.contents import Item, Opener
 from dejatext.readers.files import Budget, File, Place
 from dejatext.readers.folders import walk
+from dejatext.readers.guesses import collected_guesses, note_guesses
 from dejatext.readers.names import escape_surrogates, name_path, one_line
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open, vet
@@ -44,7 +45,10 @@ def read(
     opener = Opener(options, Submissions(options.group_by))
     opener.submissions.learn(each.name for each in found if isinstance(each, Path))
     items = chain.from_iterable(_read_input(each, opener) for each in found)
+    documents: Iterator[Document]
     documents = chain.from_iterable(run_ahead(items, text_size, Runner(workers).workers))
+    if not options.encoding:
+        documents = note_guesses(documents, collected_guesses())
     if options.group_by and not options.comments:
         return confirm_grouping(documents, options.group_by)
     return documents

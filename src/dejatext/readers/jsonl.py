@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from dejatext.readers.encoding import UndecodableError
 from dejatext.readers.exports import unpack_export
 from dejatext.readers.files import File, Place
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
-from dejatext.readers.plain import SURROGATE, Lines, has_surrogate
+from dejatext.readers.plain import Lines, has_surrogate
 from dejatext.readers.rows import HEADER_ROWS, Rows, no_rows, require_columns
 from dejatext.text.document import Document
 
@@ -38,7 +39,7 @@ def read_jsonl(
         rows = enumerate(map(_as_row, _whole_file(chain([first], lines), lines)), start=1)
     else:
         table = Rows(place, options, "line", lines.encoding)
-        rows = ((lines.number, parse_row(line, lines.encoding)) for line in chain([first], filled))
+        rows = ((lines.number, parse_row(line, lines)) for line in chain([first], filled))
     if options.comments:
         rows = _unpack_exports(rows, place)
     opening = _opening(rows, options)
@@ -87,11 +88,12 @@ def _opening(rows: Iterator[tuple[int, _Entry]], options: ReadOptions) -> list[t
     return opening
 
 
-def parse_row(line: str, encoding: str) -> _Row:
+def parse_row(line: str, lines: Lines) -> _Row:
+    """`line` is the last that `lines` gave out."""
     if len(line) > MAX_SIZE:
         return too_large()
-    if has_surrogate(line) and (undecoded := SURROGATE.search(line)):
-        return NotReadError(f"column {undecoded.start() + 1}, is not valid {encoding}.")
+    if has_surrogate(line):
+        return UndecodableError(line, lines.encoding, lines.number)
     try:
         return _as_row(DECODER.decode(line))
     except json.JSONDecodeError as error:
@@ -109,7 +111,7 @@ def _whole_file(parts: Iterable[str], lines: Lines) -> Iterator[object]:
             raise too_large()
     text, at = "".join(kept), 0
     if has_surrogate(text):
-        raise NotReadError(f"is not valid {lines.encoding}. Name its encoding with --encoding.")
+        raise UndecodableError(text, lines.encoding, first_line)
     while (space := _SPACE.match(text, at)) and space.end() < len(text):
         try:
             value, at = DECODER.raw_decode(text, space.end())

@@ -10,8 +10,10 @@ from typing import IO
 
 from dejatext.errors import InputError
 from dejatext.readers.archives import unpacker
-from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.encoding import UndecodableError, detect_encoding
+from dejatext.readers.guesses import note_guess
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.plain import has_surrogate
 from dejatext.readers.zips import DAMAGE
 
 _BLOCK = 1 << 22
@@ -27,7 +29,9 @@ def read_blocks(path: Path) -> Iterator[list[str]]:
             start = file.tell()
             unpack = unpacker(file.read(16))
             file.seek(start)
-            yield from _decode(stack.enter_context(unpack(file)) if unpack else file)
+            yield from _decode(path, stack.enter_context(unpack(file)) if unpack else file)
+    except UndecodableError as error:
+        raise InputError(f"{path} {error.finding} Save it as UTF-8.") from error
     except NotReadError as error:
         raise InputError(f"{path} is not plain text. Save it as text, one entry a line.") from error
     except UnicodeError as error:
@@ -37,18 +41,21 @@ def read_blocks(path: Path) -> Iterator[list[str]]:
         raise InputError(f"Cannot read {path}: {reason}.") from error
 
 
-def _decode(file: IO[bytes]) -> Iterator[list[str]]:
+def _decode(path: Path, file: IO[bytes]) -> Iterator[list[str]]:
     data = file.read(_BLOCK)
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(data, len(data) < _BLOCK)
-        encoding = detect_encoding(data) if b"\0" in data else "utf-8"
-    except UnicodeError:
-        encoding = detect_encoding(data)
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-    rest = decoder.decode(data).removeprefix("\ufeff")
+    encoding = detect_encoding(data)
+    note_guess(str(path), encoding)
+    decoder = io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder(encoding)("surrogateescape"), True
+    )
+    rest, number = decoder.decode(data).removeprefix("\ufeff"), 1
     while data:
         data = file.read(_BLOCK)
-        *lines, rest = (rest + decoder.decode(data, not data)).split("\n")
+        text = rest + decoder.decode(data, not data)
+        if has_surrogate(text):
+            raise UndecodableError(text, encoding, number)
+        *lines, rest = text.split("\n")
+        number += len(lines)
         yield lines
     if rest:
         yield [rest]

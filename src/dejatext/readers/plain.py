@@ -1,11 +1,10 @@
 """Plain text, as one document or line by line."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
 
-from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.encoding import decode, detect_encoding
 from dejatext.readers.files import File
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError
@@ -26,25 +25,16 @@ def has_surrogate(text: str) -> bool:
 
 def read_plain(data: bytes, options: ReadOptions) -> Document:
     """Only a byte order mark is dropped: line ends stay as they are, so that offsets do."""
-    encoding = detect_encoding(data, options.encoding)
-    if options.encoding:
-        _confirm(data, encoding)
-    # By now every byte is vouched for, but those of a last character that was cut short.
-    if encoding == "utf-8":  # With its mark, the text would be made twice as wide and then copied.
-        return Document(data.decode("utf-8-sig", "replace"), encoding=encoding)
-    return Document(data.decode(encoding, "replace").removeprefix("\ufeff"), encoding=encoding)
-
-
-def _confirm(data: bytes, encoding: str) -> None:
-    try:
-        codecs.getincrementaldecoder(encoding)().decode(data)
-    except UnicodeError as error:
-        detect_encoding(data)  # It has a better reason, if this is no text at all.
-        raise NotReadError(f"is not valid {encoding}. Try without --encoding.") from error
+    text, encoding = decode(data, options.encoding)
+    return Document(text, encoding=encoding)
 
 
 class Lines:
-    """The lines of a file of any size, with their ends. Undecodable bytes come as surrogates."""
+    """The lines of a file of any size, with their ends. Undecodable bytes come as surrogates.
+
+    A line over the size limit is cut a little above it. Whether its quotation marks are even or odd
+    in number stays as it was, so that a table's reader can tell where the row ends.
+    """
 
     def __init__(self, file: File, options: ReadOptions) -> None:
         self.encoding = detect_encoding(file.peek(SAMPLE_BYTES), options.encoding)
@@ -60,11 +50,13 @@ class Lines:
             io.BufferedReader(file, 1 << 16), self.encoding, "surrogateescape", newline=""
         )
         try:
-            # A line is cut off a little above the size limit.
-            while line := text.readline(MAX_SIZE + 2):
-                rest = line
+            while line := text.readline(MAX_SIZE + 3):
+                rest, marks = line, 0
                 while rest and not rest.endswith(("\n", "\r")):
                     rest = text.readline(SAMPLE_BYTES)
+                    marks += rest.count('"')
+                if marks % 2:
+                    line += '"'
                 self.number += 1
                 # Files that were joined end to end have a byte order mark at each joint.
                 yield line.removeprefix("\ufeff")

@@ -114,6 +114,7 @@ def json_stream(result: Duplicates, notes: Sequence[str] = ()) -> Iterator[bytes
         "kept": result.inputs - dropped,
         "dropped": dropped,
         "not_checked": [*result.not_checked, *notes],
+        **({"encodings": result.encodings} if result.encodings else {}),
     }
     problems = (
         {"name": result.names[n], "position": n + 1, "status": status, "reason": reason}

@@ -71,7 +71,7 @@ def _read_file(path: Path) -> Iterator[Row | str]:
             lines = Lines(file, ReadOptions())
             for line in lines:
                 if line.strip():
-                    row = _as_aligned(parse_row(line, lines.encoding))
+                    row = _as_aligned(parse_row(line, lines))
                     yield f"{name}, line {lines.number}, {row}" if isinstance(row, str) else row
     except OSError as error:
         yield f"{name} {cannot_open(error)}"

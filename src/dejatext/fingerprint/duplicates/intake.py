@@ -50,6 +50,10 @@ class Register:
     origins: "array[int]" = field(default_factory=lambda: array("q"))
     problems: dict[int, Problem] = field(default_factory=dict)
     """What could not be read of two documents may set them apart, so these are not compared."""
+    blank: "array[int]" = field(default_factory=lambda: array("q"))
+    """An empty text says nothing of its row, so these are not compared either."""
+    wordless: int = 0
+    """How many others have no letter or digit."""
     inputs: int = 0
 
     def __len__(self) -> int:
@@ -69,6 +73,11 @@ class Register:
             self.origins.append(hash(document.origin) if document.origin else position)
             if document.status is not Status.READ and not _is_wordless(document):
                 self.problems[position] = Problem(document.status, document.reason)
+            elif document.status is Status.EMPTY:
+                if document.text.strip():
+                    self.wordless += 1
+                else:
+                    self.blank.append(position)
             yield document.text
 
 

@@ -22,6 +22,7 @@ from dejatext.fingerprint.duplicates.settings import DEFAULT_METHOD, Settings
 from dejatext.fingerprint.duplicates.verify import UNDECIDED, decide
 from dejatext.fingerprint.framework import Algorithm, Batch
 from dejatext.readers import Input, ReadOptions, read
+from dejatext.readers.guesses import collect_guesses, describe_guesses
 from dejatext.store.scratch import shared_scratch
 from dejatext.tasks.cluster import open_runner
 from dejatext.tasks.progress import Progress, announce_compiling
@@ -56,7 +57,8 @@ def dedup(
     A document is dropped if its word n-grams reach `threshold` with those of a kept one that is
     preferred to it: any in `against`, and then the longest or the first, as `keep` says. The
     default `method` misses no pair; any of `fingerprint.algorithms` may choose candidates instead.
-    A text with fewer than `ngram` words is a duplicate only of an equal one.
+    A text with fewer than `ngram` words is a duplicate only of an equal one, and an empty text
+    of none.
 
     Working files, two to three times the size of the text, go to a folder within `scratch`.
     With `cluster`, a Dask scheduler's address or `local`, its workers must share that folder.
@@ -74,6 +76,7 @@ def dedup(
     register = Register()
     with (
         announce_compiling(progress),
+        collect_guesses() as guesses,
         open_runner(workers, cluster) as runner,
         shared_scratch(runner, scratch, near=groups[0]) as folder,
     ):
@@ -93,6 +96,7 @@ def dedup(
         repeated, protected = find_repeats(np.asarray(register.origins), register.inputs)
         compared = ~repeated
         compared[list(register.problems)] = False
+        compared[register.blank] = False
         ranking = rank(summary, compared, protected, settings)
         shared = algorithm.shared if algorithm else None
         search = Search.plan(folder, settings, shared, summary, ranking)
@@ -118,7 +122,8 @@ def dedup(
         similarity=similarity,
         twin=twin,
         links=links if pairs else None,
-        not_checked=tuple(_caveats(settings, len(register.problems))),
+        not_checked=(*_caveats(settings, register), *describe_guesses(guesses)),
+        encodings=guesses,
     )
 
 
@@ -170,9 +175,13 @@ def _resolve(
     return keepers, similarities, links
 
 
-def _caveats(settings: Settings, unread: int) -> Iterator[str]:
+def _caveats(settings: Settings, register: Register) -> Iterator[str]:
     yield _ONLY_WORDS
     if settings.method != DEFAULT_METHOD:
         yield f"Only the candidates of {settings.method} were compared, so pairs may be missing."
-    if unread:
+    if blank := len(register.blank):
+        yield f"Documents with an empty text ({blank:,}) were kept, and not compared."
+    if wordless := register.wordless:
+        yield f"Texts without words ({wordless:,}) were kept, unless identical to another."
+    if unread := len(register.problems):
         yield f"Documents that were not read in full ({unread:,}) were kept, and not compared."

@@ -1,7 +1,7 @@
 """What deduplication finds, as arrays with one entry for each document."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations, product
 from typing import NamedTuple
 
@@ -63,6 +63,8 @@ class Duplicates:
     links: NDArray[np.void] | None
     """The pairs among the documents that `twin` names, if all pairs were asked for."""
     not_checked: tuple[str, ...]
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """Each guess other than UTF-8, by the name of the file."""
 
     def __len__(self) -> int:
         return len(self.kept)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dejatext.readers.builder import TextBuilder
-from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.encoding import decode as decode_bytes
 from dejatext.readers.options import ReadOptions
 
 Steps = Iterator["Steps"]
@@ -42,6 +42,5 @@ def decode(data: bytes, options: ReadOptions) -> tuple[str, str]:
 
     The guess follows a byte order mark or a declaration, unless the bytes contradict it.
     """
-    encoding = detect_encoding(data, options.encoding)
-    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    text, encoding = decode_bytes(data, options.encoding)
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding

@@ -1,13 +1,10 @@
 """From the body of an archived HTTP response to its text."""
 
-import codecs
 import html
 import re
 from dataclasses import dataclass, replace
 
-import webencodings
-
-from dejatext.readers.encoding import detect_encoding
+from dejatext.readers.encoding import decode_page
 from dejatext.readers.formats import HEAD_BYTES, identify
 from dejatext.readers.formatted import reader_of
 from dejatext.readers.options import ReadOptions
@@ -28,7 +25,6 @@ _KINDS = {
     "application/octet-stream": "unknown",
     "": "unknown",
 }
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _TITLE = re.compile(r"<title\b[^<>]*>([^<]*)</title", re.IGNORECASE)
 _FIRST_LINE = re.compile(r"\s*([^\n]*)")
 _MAX_TITLE = 200
@@ -63,7 +59,7 @@ def read_payload(payload: Payload, options: ReadOptions) -> Document | None:
             return None
     title = ""
     if kind in ("plain", "html", "markdown"):
-        text = _decode(data, payload.content_type, options)
+        text = decode_page(data, payload.content_type, options.encoding)
         if kind == "html" and (found := _TITLE.search(text)):
             title = html.unescape(found[1])
         data, options = text.encode(), replace(options, encoding="utf-8")
@@ -76,23 +72,3 @@ def read_payload(payload: Payload, options: ReadOptions) -> Document | None:
         reason = "was archived only in part. The rest of the page was not compared."
         return replace(document, status=Status.PARTLY_READ, reason=reason)
     return document
-
-
-def _decode(data: bytes, content_type: str, options: ReadOptions) -> str:
-    """In the server's charset, unless a byte order mark or the bytes themselves contradict it."""
-    label = _CHARSET.search(content_type)
-    declared = webencodings.lookup(label[1]) if label else None
-    if declared and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # Servers call UTF-8 Latin-1 by default, and other text is hardly ever valid UTF-8.
-        if not data.isascii() and _fits(text := data.decode("utf-8-sig", "replace"), 20):
-            return text
-        if _fits(text := declared.codec_info.decode(data, "replace")[0], 2):
-            return text
-    encoding = detect_encoding(data, options.encoding) if data else "utf-8"
-    return data.decode(encoding, "replace").removeprefix("\ufeff")
-
-
-def _fits(text: str, one_in: int) -> bool:
-    """Whether at most so many of the characters beyond ASCII failed to decode."""
-    failed = text.count("\ufffd")
-    return not failed or one_in * failed <= len(text) - len(text.encode("ascii", "ignore"))
