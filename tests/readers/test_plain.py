@@ -73,6 +73,7 @@ def test_a_long_opening_in_ascii_does_not_decide(read_bytes):
     ("name", "head", "line"),
     [
         ("a.txt", "\ufeffTitle", "{}"),
+        ("a.txt", "It’s a title", "{}"),
         ("a.html", "<!doctype html><meta charset=utf-8>", "<p>{}"),
         ("a.csv", "id,text", "1,{}"),
         ("a.jsonl", '{"text": "One"}', '{{"text": "{}"}}'),

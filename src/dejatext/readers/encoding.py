@@ -15,7 +15,7 @@ _IN_USE = (
     "koi8-r", "koi8-u", "tis-620", "big5hkscs", "gb18030", "euc_kr", "euc_jis_2004",
     "shift_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext",
 )  # fmt: skip
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_MARK = re.compile(rb"\xef\xbb\xbf|\xff\xfe(\0\0)?|(\0\0)?\xfe\xff")
 _BLOCK = 1 << 12
 _WINDOW = 8 * _BLOCK
 """chardet's statistics read half of this. Whatever follows is put to the test by decoding it."""
@@ -41,14 +41,16 @@ def detect_encoding(data: bytes, given: str | None = None, among: Sequence[str] 
 
     A `given` encoding replaces the guess, but not what a byte order mark says.
     """
-    if given and not data.startswith(_MARKS):
+    mark = _MARK.match(data)
+    if given and not mark:
         return codecs.lookup(given).name
 
     import chardet
 
     guess = chardet.detect(
         _evidence(data),
-        max_bytes=_WINDOW,
+        # After a mark it would only work out the language, which is most of its time.
+        max_bytes=mark.end() if mark else _WINDOW,
         include_encodings=among,
         prefer_superset=True,
         compat_names=False,
@@ -126,7 +128,7 @@ def _refuse_damaged_utf8(data: bytes) -> None:
     text = _as_utf8(data)
     valid = text.encode("utf-8", "ignore").decode()
     stray, beyond_ascii = len(text) - len(valid), len(valid) - len(valid.encode("ascii", "ignore"))
-    if stray and (beyond_ascii >= stray or data.startswith(codecs.BOM_UTF8)):
+    if 0 < stray <= beyond_ascii:
         raise UndecodableError(text, "utf-8")
 
 
