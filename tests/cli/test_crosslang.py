@@ -105,6 +105,8 @@ def test_a_mistake_is_one_line(line, message):
 
 def test_experiments_write_six_tables_and_plots():
     assert run("experiments rows.jsonl --lines 2 -o out").exit_code == 0
+    # Its own outputs are no obstacle, so a second run gets as far as the input.
+    assert "missing.jsonl" in run("experiments missing.jsonl -o out").stderr
     tables = {
         path.stem: list(csv.DictReader(path.read_text().splitlines()))
         for path in Path("out").glob("*.csv")

@@ -158,7 +158,7 @@ def test_a_failed_search_never_reads_as_no_matches(searx, site, tmp_path, monkey
         Path(f"{name}.txt").write_text(Writer(name).paragraph(600))
     outputs = "--json r.json --csv r.csv --pan pan -o r.html --fail-above 0.1"
     done = command("a.txt", "b.txt", "--web", site.url, *outputs.split())
-    assert done.exit_code == 0, done.stderr
+    assert done.exit_code == 2, done.stderr
     assert len(set(sent(site))) == 3
     assert "No matching" not in done.output
     assert "b.txt: The Web was not checked." in done.stdout

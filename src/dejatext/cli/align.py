@@ -7,6 +7,7 @@ import typer
 
 from dejatext.cli.console import announce, show_progress, tell
 from dejatext.cli.options import Method, MinWords, Model, WordsOnly, Workers
+from dejatext.cli.outputs import vet_outputs
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.errors import InputError
 from dejatext.text.wording import count
@@ -53,6 +54,7 @@ def align(
     from dejatext.evaluate.corpus import Parts
 
     inputs, output = _arrange([*filter(None, [corpus]), *(paths or [])], pan)
+    vet_outputs([], [], output)
     with show_progress() as progress:
         aligned = align_corpus(
             inputs[0] if len(inputs) == 1 else Parts(*inputs),

@@ -1,5 +1,6 @@
 """`dejatext check`: find reused passages, and write the evidence."""
 
+import re
 from json import loads
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,9 +8,11 @@ from typing import Annotated, Any
 import typer
 
 import dejatext
+from dejatext.cli import forms
 from dejatext.cli.console import (
     announce,
     is_stdout,
+    is_stream,
     show_progress,
     tell,
     write_json,
@@ -35,17 +38,20 @@ from dejatext.cli.options import (
     Workers,
 )
 from dejatext.cli.outputs import vet_outputs, vet_report, vet_suffix
+from dejatext.detect.caveats import Code
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Result
 from dejatext.detect.web.result import DEFAULT_BUDGET
 from dejatext.errors import InputError
 from dejatext.report import to_csv, to_html, to_json, to_summary
 from dejatext.report.anonymous import Pseudonyms
-from dejatext.report.online import is_incomplete
+from dejatext.report.online import is_incomplete, searches
 from dejatext.report.payload import find_submission
 from dejatext.report.review import read_review
+from dejatext.report.shortfalls import list_shortfalls, name_unread
 from dejatext.text.wording import count
 
 DEFAULT_REPORT = Path("dejatext-report.html")
+_KEY_ROW = re.compile(rb'(?:"[^"]*"|[^\n])+\n?')
 
 
 def check(
@@ -155,7 +161,9 @@ def check(
     fail_above: Annotated[
         float | None,
         typer.Option(
-            metavar="SHARE", help="Exit with 1 if a document's reused share (0 to 1) is higher."
+            metavar="SHARE",
+            help="Exit with 1 if a document's reused share (0 to 1) is higher, "
+            "and with 2 if the model or the Web search failed.",
         ),
     ] = None,
 ) -> None:
@@ -197,7 +205,14 @@ def check(
     if review and not output:
         raise InputError("--review applies to the HTML report. Add -o FILE.")
     files = [file for file in (output, json, csv, key, clusters) if file]
-    vet_outputs(files, [*paths, *against, *template, review, model], pan)
+    outputs = [
+        (output, forms.REPORT),
+        (json, forms.CHECK_JSON),
+        (csv, forms.TABLE),
+        (key, forms.KEY),
+        (clusters, forms.CLUSTERS),
+    ]
+    vet_outputs(outputs, [*paths, *against, *template, review, model], pan)
     vet_report(output)
     saved = _read_review(review) if review else None
 
@@ -240,7 +255,7 @@ def check(
         page = to_html(named, anonymise=pseudonyms or False, submission=only, review=saved)
         write_output(page.encode(), output, "the report")
     if key and pseudonyms:
-        write_output(pseudonyms.key(), key, "the key to the pseudonyms")
+        _write_key(pseudonyms.key(), key)
     _write_data(result, json, csv, pan)
     if clusters:
         _write_clusters(result, clusters, date_field or "date", workers)
@@ -261,6 +276,16 @@ def _read_review(path: Path) -> dict[str, Any]:
         return read_review(None, str(path))
 
 
+def _write_key(table: bytes, target: Path) -> None:
+    """An earlier key may be another class's, and cannot be made again. So its rows stay."""
+    earlier = b"" if is_stream(target) or not target.exists() else target.read_bytes()
+    rows = dict.fromkeys(_KEY_ROW.findall(table))
+    kept = [row for row in _KEY_ROW.findall(earlier) if row not in rows]
+    write_output(b"".join([*rows, *kept]), target, "the key to the pseudonyms")
+    if kept:
+        tell(f"It also keeps {count(len(kept), 'row')} of the key that was there.")
+
+
 def _write_data(result: Result, json: Path | None, csv: Path | None, pan: Path | None) -> None:
     if csv:
         write_output(to_csv(result).encode(), csv, "the table")
@@ -272,8 +297,8 @@ def _write_data(result: Result, json: Path | None, csv: Path | None, pan: Path |
         read = [document for document in result.documents if document.status.has_text]
         names = xml_names([document.name for document in read])
         files = ((name, each.name, each.matches) for name, each in zip(names, read, strict=True))
-        caveats = {each.name: each.web.warning for each in read if each.web}
-        write_detections(pan, files, result.not_checked, caveats)
+        caveats = {d.name: f"{d.reason} {d.web.warning if d.web else ''}".strip() for d in read}
+        write_detections(pan, files, [*name_unread(result), *result.not_checked], caveats)
         announce("PAN XML", pan)
 
 
@@ -281,7 +306,8 @@ def _write_clusters(result: Result, target: Path, date_field: str, workers: int 
     from dejatext.report.clusters import explain, to_csv, to_jsonl
 
     clusters = dejatext.find_clusters(result, date_field=date_field, workers=workers)
-    write_output((to_csv if target.suffix.lower() == ".csv" else to_jsonl)(clusters), target)
+    encode = to_csv if target.suffix.lower() == ".csv" else to_jsonl
+    write_output(encode(clusters, list_shortfalls(result)), target)
     place = "standard output" if is_stdout(target) else target
     tell(f"Wrote {count(len(clusters), 'cluster')} to {place}")
     for note in explain(clusters, result, date_field):
@@ -294,6 +320,17 @@ def _apply_limit(result: Result, limit: float) -> None:
         tell(f"--fail-above does not cover the {count(unread, 'document')} that could not be read.")
     if is_incomplete(result):
         tell("--fail-above does not cover what was not checked on the Web.")
+    if shortfalls := list_shortfalls(result):
+        tell(f"This was less than a full check. {' '.join(shortfalls)}")
     if above := sum(share is not None and share > limit for share in shares):
         tell(f"The reused share is above {limit:g} in {count(above, 'document')}.")
+    codes = {caveat.code for caveat in result.caveats}
+    if Code.NO_MODEL in codes or (Code.NO_VECTORS in codes and not above):
+        raise InputError(
+            "--fail-above cannot be decided, because meaning was not checked in full. "
+            "To go by words alone, add --words-only."
+        )
+    if above:
         raise typer.Exit(1)
+    if any(query.error for search in searches(result) for query in search.queries):
+        raise InputError("--fail-above cannot be decided: a search of the Web failed. Run again.")

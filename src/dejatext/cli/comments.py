@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.comments_match import experiment, match, relevance
 from dejatext.cli.console import (
     announce,
@@ -83,7 +84,11 @@ def cloud(
     targets = [*outputs, *([json] if json else [])]
     for output in outputs:
         vet_suffix(output, "a cloud", ".html", ".htm", ".svg")
-    vet_outputs(targets, files, each)
+    kinds = [
+        (output, forms.CLOUD_PICTURE if output.suffix.lower() == ".svg" else forms.CLOUD_PAGE)
+        for output in outputs
+    ]
+    vet_outputs([*kinds, (json, forms.CLOUD_JSON)], files, each)
 
     from dejatext.comments.cloud import opinion_cloud
     from dejatext.readers import ReadOptions
@@ -95,7 +100,8 @@ def cloud(
     if item is not None:
         result = only_item(result, item)
     pictures = _name_pictures(result.items, each) if each else {}
-    vet_outputs([*targets, *filter(Path.exists, pictures)], files)
+    kinds += [(picture, forms.CLOUD_PICTURE) for picture in pictures]
+    vet_outputs([*kinds, (json, forms.CLOUD_JSON)], files)
 
     show(_summarise(result), to_stderr=any(map(is_stdout, targets)))
     for output in outputs:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import announce, is_stdout, show, show_progress, write_json, write_output
 from dejatext.cli.options import (
     Embedding,
@@ -69,7 +70,10 @@ def match(
       dejatext comments match videos/ --against threads/
       dejatext comments match a.csv --against b.xlsx --model embedding --top 3 --json -
     """
-    vet_outputs([json], [*files, *against, *(concepts or ()), embedding])
+    vet_outputs(
+        [(json, forms.json_form("a ranking", "model"))],
+        [*files, *against, *(concepts or ()), embedding],
+    )
 
     from dejatext.comments.match import match_items
     from dejatext.comments.reading import read_comments
@@ -121,7 +125,10 @@ def relevance(
       dejatext comments relevance talk.info.json
       dejatext comments relevance comments.csv --text article.pdf --json ranked.json
     """
-    vet_outputs([json], [*files, *(text or ()), *(concepts or ()), embedding])
+    vet_outputs(
+        [(json, forms.json_form("a ranking", "model"))],
+        [*files, *(text or ()), *(concepts or ()), embedding],
+    )
 
     from dejatext.comments.match import rank_comments
     from dejatext.comments.reading import read_comments
@@ -166,7 +173,7 @@ def experiment(
       dejatext comments experiment critics.jsonl --against viewers.jsonl -o results/
     """
     table, plot = output / "accuracy.csv", output / "accuracy.png"
-    vet_outputs([table, plot], [*files, *against])
+    vet_outputs([(table, forms.ACCURACY), (plot, forms.PLOT)], [*files, *against])
 
     from dejatext.comments.experiment import accuracy_by_comments
     from dejatext.comments.reading import read_comments

@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 from dejatext.errors import OutputError
 from dejatext.readers.guesses import collected_guesses
@@ -18,13 +18,37 @@ if TYPE_CHECKING:
     import rich.progress
 
 
+_pipes: dict[Path, BinaryIO] = {}
+
+
+def open_pipe(path: Path) -> None:
+    """Keep it open for `open_output`, since its reader would take a closing for the end."""
+    if sys.platform != "win32" and path not in _pipes:
+        try:
+            pipe = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
+        except OSError as error:
+            raise OutputError(
+                f"Cannot write {path}: it is not an ordinary file, but a pipe that nothing reads."
+            ) from error
+        os.set_blocking(pipe, True)
+        _pipes[path] = os.fdopen(pipe, "wb")
+
+
+def open_output(target: Path) -> AbstractContextManager[BinaryIO]:
+    """A file that appears whole or not at all, or else a pipe or the null device."""
+    if is_stream(target):
+        return _pipes.pop(target) if target in _pipes else target.open("wb")
+    ensure_replaceable(target)
+    return write_whole(target)
+
+
 def is_stdout(target: Path | str | None) -> bool:
     return str(target) in ("-", "/dev/stdout")
 
 
 def is_stream(target: Path) -> bool:
     """Whether an output leaves no file behind."""
-    return is_stdout(target) or str(target) == os.devnull
+    return is_stdout(target) or str(target) == os.devnull or target.is_fifo()
 
 
 def write_stdout(data: bytes) -> None:
@@ -83,9 +107,8 @@ def write_output(data: bytes | Iterable[bytes], target: Path, what: str = "") ->
     if is_stdout(target):
         for chunk in chunks:
             write_stdout(chunk)
-    elif not is_stream(target):
-        ensure_replaceable(target)
-        with write_whole(target) as file:
+    else:
+        with open_output(target) as file:
             file.writelines(chunks)
     if what:
         announce(what, target)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import announce, is_stdout, show, show_progress, write_json
 from dejatext.cli.options import (
     Documents,
@@ -97,7 +98,10 @@ def corpus(
     recipe = load_recipe(config, preset, **settings)
     if is_inside(json, output):
         raise OutputError(f"Write {json} outside {output}, whose corpus.json has the summary.")
-    vet_outputs([json], [*paths, *(translations or ()), *(paraphrases or ()), config])
+    vet_outputs(
+        [(json, forms.json_form("corpus", "suspicious"))],
+        [*paths, *(translations or ()), *(paraphrases or ()), config],
+    )
 
     from dejatext.evaluate.generator.pipeline import generate_corpus
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import is_stdout, show, show_progress, tell, write_json
 from dejatext.cli.options import (
     Embedding,
@@ -80,9 +81,9 @@ def train(
       dejatext crosslang train wikipedia.jsonl.gz --model cl-esa -o wikipedia.model
       dejatext crosslang train news.jsonl --model cl-asa --languages de,en -o de-en.model
     """
-    if is_stdout(output) or output.is_char_device():
+    if is_stdout(output) or output.is_char_device() or output.is_fifo():
         raise OutputError("A model can only be written to a file. Name one with -o.")
-    vet_outputs([output], files)
+    vet_outputs([(output, forms.MODEL)], files)
 
     from dejatext.similarity import catalogue
     from dejatext.similarity.crosslang import read_aligned, save_model
@@ -143,7 +144,9 @@ def rank(
       dejatext crosslang rank de.jsonl --against en.jsonl --model cl-c3g --top 3 --json -
       dejatext crosslang rank german/ --against english/ --model de-en.model
     """
-    vet_outputs([json], [*paths, *against, model, embedding])
+    vet_outputs(
+        [(json, forms.json_form("a ranking", "model"))], [*paths, *against, model, embedding]
+    )
 
     from dejatext.detect.libraries import separate, with_stored
     from dejatext.readers import ReadOptions
@@ -210,7 +213,8 @@ def experiments(
     from dejatext.evaluate.experiments import run_experiments
     from dejatext.similarity.aligned import read_aligned
 
-    vet_outputs([output / name for name in FILES], [*files, embedding])
+    kinds = {".html": forms.EXPERIMENT_PAGE, ".csv": forms.EXPERIMENT_TABLE, ".png": forms.PLOT}
+    vet_outputs([(output / name, kinds[Path(name).suffix]) for name in FILES], [*files, embedding])
     with show_progress() as progress:
         results = run_experiments(
             read_aligned(files, progress),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import dejatext
+from dejatext.cli import forms
 from dejatext.cli.console import (
     announce,
     is_stdout,
@@ -15,6 +16,7 @@ from dejatext.cli.console import (
     write_output,
     write_summary,
 )
+from dejatext.cli.earlier_copy import EarlierCopy
 from dejatext.cli.options import (
     Cluster,
     Documents,
@@ -125,9 +127,18 @@ def dedup(
         if table.suffix.lower() in _OTHER_FORMATS:
             raise OutputError(f"Cannot write a table to {table}. End its name with .csv or .jsonl.")
     vet_suffix(clusters, "clusters", ".csv", ".jsonl")
-    vet_outputs(files, [*paths, *against])
+    outputs = [
+        (pairs, forms.PAIRS),
+        (clusters, forms.DUPLICATES),
+        (dropped, forms.DROPPED),
+        (json, forms.DEDUP_JSON),
+    ]
+    vet_outputs(outputs, [*paths, *against])
     options = ReadOptions(encoding, text_column, id_column)
     copy = _plan_copy(paths, against, output, files, options) if output else None
+    earlier = EarlierCopy(paths, options)
+    if copy and copy.is_file:
+        vet_outputs([*outputs, (output, forms.remembered(earlier.form))], [*paths, *against])
 
     with show_progress() as progress:
         result = dejatext.dedup(
@@ -149,6 +160,7 @@ def dedup(
             scratch=scratch,
             progress=progress,
         )
+        earlier.confirm(result.inputs - int(result.dropped.sum()))
         # The copy comes first: another output may be written into a folder that it reads.
         notes = copy.write(result.dropped.nonzero()[0], result.inputs, progress) if copy else []
 
@@ -157,6 +169,7 @@ def dedup(
     summary = report.to_summary(result, examples=not (files or output))
     write_summary(f"\n{summary}\n", to_stderr=any(map(is_stdout, files)))
     if output:
+        forms.remember(earlier.form, output)
         announce("the cleaned collection", output)
     if pairs:
         write_output(report.pairs_table(result, _is_jsonl(pairs)), pairs, "the pairs")
@@ -185,7 +198,7 @@ def _plan_copy(
     if is_stdout(output):
         raise OutputError("The cleaned collection cannot go to standard output. Name a file.")
     copy = CleanedCopy(paths, output, options, protected=against)
-    vet_outputs([output] if copy.is_file else [], [], None if copy.is_file else output)
+    vet_outputs([], [], None if copy.is_file else output)
     for file in files:
         if is_inside(file, output):
             raise OutputError(f"{file} would be part of the cleaned {output}. Write it elsewhere.")

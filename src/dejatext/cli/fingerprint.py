@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import is_stdout, show, show_progress, write_json, write_output
 from dejatext.cli.options import Encoding, IdColumn, JsonFile, TextColumn, Workers, split_list
 from dejatext.cli.outputs import vet_outputs, vet_suffix
@@ -88,7 +89,9 @@ def compare(
       dejatext fingerprint compare wiki.csv --cluster-column page --version-column timestamp
     """
     vet_suffix(plot, "the plot", ".png")
-    vet_outputs([plot, json], paths)
+    vet_outputs(
+        [(plot, forms.PLOT), (json, forms.json_form("fingerprint compare", "revisions"))], paths
+    )
 
     from dejatext.evaluate import fingerprints
     from dejatext.readers import ReadOptions, read

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import dejatext
+from dejatext.cli import forms
 from dejatext.cli.console import is_stdout, show_progress, tell, write_json, write_lines
 from dejatext.cli.options import (
     Cluster,
@@ -136,7 +137,7 @@ def list_documents(library: Library, json: JsonFile = None) -> None:
     Examples:
       dejatext index list archive --json -
     """
-    vet_outputs([json], [library])
+    vet_outputs([(json, forms.json_form("index list", "documents"))], [library])
     holdings = dejatext.Index(library).documents()
     if json:
         write_json({"documents": [asdict(each) for each in holdings]}, json)

@@ -2,10 +2,13 @@
 
 import os
 import tempfile
+import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from dejatext.cli.console import ensure_replaceable, is_stdout, is_stream
+from dejatext.cli.console import ensure_replaceable, is_stdout, is_stream, open_pipe
+from dejatext.cli.forms import Form
 from dejatext.errors import OutputError
 from dejatext.readers.folders import walk
 
@@ -13,34 +16,66 @@ _NOT_HTML = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".csv", ".xlsx", ".json", 
 
 
 def vet_outputs(
-    outputs: Iterable[Path | None], inputs: Iterable[Path | str | None], folder: Path | None = None
+    outputs: Iterable[tuple[Path | None, Form]],
+    inputs: Iterable[Path | str | None],
+    folder: Path | None = None,
 ) -> None:
     """Raise `OutputError` unless these files, and PAN XML or more in `folder`, can be written.
 
+    A file may replace only an empty one, or an earlier output of its form that is no input.
     It creates nothing. An option that was not given may stand among the others, as `None`.
     """
-    files = [file for file in outputs if file]
-    if sum(map(is_stdout, files)) > 1:
+    named = [(file, form) for file, form in outputs if file]
+    if sum(is_stdout(file) for file, _ in named) > 1:
         raise OutputError("Only one output can go to standard output.")
-    files = [file for file in files if not is_stream(file)]
-    places = [_real(path) for path in (*files, folder) if path]
-    for place in places:
-        if places.count(place) > 1:
-            raise OutputError(f"Two outputs are named {place}. Give each its own name.")
+    files = [file for file, _ in named if not is_stream(file)]
+    taken: set[object] = set()
+    for path in filter(None, (*files, folder)):
+        # Many disks take two spellings for one name, and a file yet to be made cannot be asked.
+        marks = {unicodedata.normalize("NFC", _real(path)).casefold(), _identity(path)}
+        if marks & taken:
+            raise OutputError(f"Two outputs are named {_real(path)}. Give each its own name.")
+        taken |= marks
 
     for file in files:
         ensure_replaceable(file)
-        _try_folder(file.parent, file)
-    endangered = {_real(file) for file in files if file.exists()}
+    for parent, file in {file.parent: file for file in files}.items():
+        _try_folder(parent, file)
+    endangered = {_identity(file) for file in files if file.exists()}
     if folder:
         _try_folder(folder, folder)
-        endangered |= {_real(file) for file in folder.glob("*.xml")}
+        endangered |= {_identity(file) for file in folder.glob("*.xml")}
     if endangered:
         for file in _files_in(Path(each) for each in inputs if each):
-            if _real(file) in endangered:
+            if _identity(file) in endangered:
                 raise OutputError(
                     f"{file} is an input, and an output could overwrite it. Write somewhere else."
                 )
+    for file, form in named:
+        if not is_stream(file):
+            _refuse_other(file, form)
+        elif not is_stdout(file) and file.is_fifo():
+            open_pipe(file)
+
+
+def _refuse_other(file: Path, form: Form) -> None:
+    try:
+        if not file.exists() or not file.stat().st_size or form.fits(file):
+            return
+    except OSError as error:
+        raise OutputError(f"Cannot tell what {file} holds: {error.strerror}.") from error
+    raise OutputError(
+        f"{file} exists and is not an earlier {form.noun}, so it is not overwritten. "
+        "Give the output another name, or delete that file."
+    )
+
+
+def _identity(path: Path) -> object:
+    """The same for every link to a file, and every spelling of its name."""
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:
+            return status.st_dev, status.st_ino
+    return os.path.normcase(_real(path))
 
 
 def vet_suffix(file: Path | None, what: str, *suffixes: str) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import show_progress, tell, write_json, write_lines
 from dejatext.cli.options import (
     Cluster,
@@ -213,9 +214,9 @@ def search(
     """
     if query is None and queries is None:
         raise InputError("Give a query, as in: dejatext phrases search 'waiting ?'")
-    vet_outputs([json], [queries])
     if index and is_inside(json, index):
         raise OutputError(f"{json} is inside the store. Write somewhere else.")
+    vet_outputs([(json, forms.json_form("phrases search", "queries"))], [queries])
     asked = [("", query)] if query is not None else []
     asked += _read_queries(queries) if queries else []
 

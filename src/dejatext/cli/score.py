@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import announce, is_stdout, tell, write_json, write_lines, write_output
 from dejatext.cli.options import JsonFile
 from dejatext.cli.outputs import vet_outputs
@@ -85,7 +86,8 @@ def score(
     images = [plots / name for name in _PLOTS] if plots else []
     outputs = [json, *images] if json else images
     inputs = _inputs(truth, detections, corpus) if any(map(Path.is_file, outputs)) else ()
-    vet_outputs(outputs, inputs)
+    scores = json, forms.json_form("score", "average")
+    vet_outputs([scores, *((image, forms.PLOT) for image in images)], inputs)
     board = rank_runs(
         truth,
         detections,

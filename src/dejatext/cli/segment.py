@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from dejatext.cli import forms
 from dejatext.cli.console import is_stdout, show, show_progress, tell, write_json, write_stdout
 from dejatext.cli.options import JsonFile
 from dejatext.cli.outputs import vet_outputs
@@ -93,7 +94,7 @@ def segment_score(
     """
     from dejatext.evaluate.segmentations import read_answers, read_votes, score
 
-    vet_outputs([json], [votes, *files])
+    vet_outputs([(json, forms.json_form("segment-score", "runs"))], [votes, *files])
     truth = read_votes(votes)
     runs = [(str(file), score(read_answers(file, truth))) for file in files]
     for name, scores in runs:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import dejatext
+from dejatext.cli import forms
 from dejatext.cli.console import (
     announce,
     is_stdout,
@@ -63,7 +64,9 @@ def style(
     if not (output or json or pan):
         output = DEFAULT_REPORT
     files = [file for file in (output, json) if file]
-    vet_outputs(files, paths, pan)
+    vet_outputs(
+        [(output, forms.STYLE_REPORT), (json, forms.json_form("style", "method"))], paths, pan
+    )
     vet_report(output)
 
     with show_progress() as progress:

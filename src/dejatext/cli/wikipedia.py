@@ -1,19 +1,26 @@
 """`dejatext wikipedia`: make the inputs of other commands from a wiki's dumps."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dejatext.cli.console import announce, is_stdout, is_stream, show_progress, write_stdout
+from dejatext.cli import forms
+from dejatext.cli.console import (
+    announce,
+    is_stdout,
+    open_output,
+    show_progress,
+    write_stdout,
+)
 from dejatext.cli.options import Workers
 from dejatext.cli.outputs import vet_outputs
 from dejatext.errors import InputError
-from dejatext.store.atomic import write_whole
 from dejatext.text.wording import count
 
 wikipedia = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -48,6 +55,9 @@ def _describe() -> None:
     """
 
 
+_ROWS = forms.beginning("list of rows", rb'\{"')
+
+
 @wikipedia.command()
 def titles(
     dumps: _Dumps,
@@ -64,7 +74,7 @@ def titles(
     """
     from dejatext.readers.web import wikipedia as source
 
-    vet_outputs([output], dumps)
+    vet_outputs([(output, forms.beginning("title list", b""))], dumps)
     with show_progress() as progress:
         lines = source.titles(dumps, redirects=redirects, progress=progress)
         _write(lines, output, "title", "No article was found. Name a pages-articles dump.")
@@ -80,7 +90,7 @@ def revisions(dumps: _Dumps, output: _Output = _STDOUT, workers: Workers = None)
     """
     from dejatext.readers.web import wikipedia as source
 
-    vet_outputs([output], dumps)
+    vet_outputs([(output, _ROWS)], dumps)
     with show_progress() as progress:
         rows = source.revisions(dumps, workers=workers, progress=progress)
         _write(_as_json(rows), output, "revision", "No revision was found. Name a history dump.")
@@ -113,7 +123,7 @@ def aligned(
     from dejatext.readers.web import wikipedia as source
 
     files = [*dumps, *(langlinks or [])]
-    vet_outputs([output], files)
+    vet_outputs([(output, _ROWS)], files)
     nothing = "No language link joins two articles. Add a wiki's langlinks.sql.gz with --langlinks."
     with show_progress() as progress:
         rows = source.aligned(files, scratch=scratch, workers=workers, progress=progress)
@@ -127,18 +137,21 @@ def _as_json(rows: Iterable[object]) -> Iterator[str]:
 def _write(lines: Iterator[str], target: Path, noun: str, nothing: str) -> None:
     from dejatext.readers.cleaned.rewriter import PACKERS
 
-    first = next(lines, None)
-    if first is None:
+    rest = (f"{line}\n".encode() for line in lines)
+    if not (opening := list(islice(rest, 5))):
         raise InputError(nothing)
-    encoded = (f"{line}\n".encode() for line in chain([first], lines))
+    encoded = chain(opening, rest)
     if is_stdout(target):
         for line in encoded:
             write_stdout(line)
         return
+    # These lines have no form of their own, but the same dump gives the same ones again.
+    earlier = forms.beginning(f"list of {noun}s", re.escape(b"".join(opening)[:4000]))
+    vet_outputs([(target, forms.remembered(earlier))], [])
     written, pack = 0, PACKERS.get(target.suffix.lower(), nullcontext)
-    opened = target.open("wb") if is_stream(target) else write_whole(target)
-    with opened as file, pack(file) as packed:
+    with open_output(target) as file, pack(file) as packed:
         for line in encoded:
             packed.write(line)
             written += 1
+    forms.remember(earlier, target)
     announce(count(written, noun), target)

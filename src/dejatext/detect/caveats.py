@@ -22,6 +22,8 @@ class Code(StrEnum):
     WEB_NOT_CHECKED = "web-not-checked"
     WEB_PARTLY_CHECKED = "web-partly-checked"
     WEB_SAMPLED = "web-sampled"
+    SHORT_OR_REWORDED = "short-or-reworded"
+    COMMON_WORDING = "common-wording"
     ONLY_NAMED = "only-named"
     OTHER = "other"
 
@@ -47,6 +49,10 @@ _WORDING = {
     Code.WEB_SAMPLED: "Of the Web, only the pages that a few queries to one service led to were "
     "compared. A passage under {count} words, or one reworded or translated, is easily missed "
     "there.",
+    Code.SHORT_OR_REWORDED: "A passage under {count} words, or one that was thoroughly reworded, "
+    "may be missed.",
+    Code.COMMON_WORDING: "Wording that much or all of the class shares may be taken for part of "
+    "the task, and is then not counted, even if they copied it.",
     Code.ONLY_NAMED: "Only the texts named were searched, not the Web or any other collection.",
     Code.OTHER: "{private}",
 }
@@ -92,6 +98,10 @@ class Caveat:
         }
         rest = f" and {more:,} more" * (more > 0) + after.format_map(fields)
         return before.format_map(fields), names, rest
+
+    def about(self, name: str) -> "Caveat":
+        """As it bears on one of its documents."""
+        return replace(self, names=(name,), count=0)
 
     def for_others(self, rename: Callable[[str], str | None]) -> "Caveat":
         """Without what is private, and with each name as `rename` gives it, or else withheld."""

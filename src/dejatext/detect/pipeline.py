@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
 from functools import partial
 from itertools import chain
@@ -22,6 +22,7 @@ from dejatext.detect.pairwise import PairAligner
 from dejatext.detect.result import (
     DEFAULT_METHOD,
     DEFAULT_MIN_WORDS,
+    MIN_RING,
     Match,
     Result,
     Settings,
@@ -179,10 +180,20 @@ def check(
         tuple(checked),
         collection.sources(named),
         settings,
-        (*caveats, *collection.caveats, *([] if survey else [Caveat(Code.ONLY_NAMED)])),
+        (*caveats, *collection.caveats, *_limits(settings, collection)),
         collection.template_sources,
         tuple(collection.libraries),
     )
+
+
+def _limits(settings: Settings, collection: Collection) -> Iterator[Caveat]:
+    """What even a full check can miss."""
+    if settings.method == DEFAULT_METHOD:
+        yield Caveat(Code.SHORT_OR_REWORDED, count=settings.min_words)
+        if not settings.sources_only and collection.submissions >= MIN_RING:
+            yield Caveat(Code.COMMON_WORDING)
+    if not settings.web:
+        yield Caveat(Code.ONLY_NAMED)
 
 
 def _compare(

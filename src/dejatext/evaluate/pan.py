@@ -2,8 +2,6 @@
 
 import os
 import re
-import secrets
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 from dejatext.detect.result import Group, Match
 from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
 from dejatext.errors import OutputError
+from dejatext.store.drafts import draft_folder
 from dejatext.text.document import Span
 
 DETECTION_FEATURE = "detected-plagiarism"
@@ -21,6 +20,7 @@ _ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uff
 # A leading dot would hide the file from PAN's evaluator.
 _UNFIT_FOR_FILE_NAME = re.compile(r"^(?=\.)|[/\\\x00-\x1f\ud800-\udfff]")
 _LONGEST_STEM = 230  # bytes
+_OWN_FILE = re.compile(rb'<\?xml [^>]*>\s*<document reference="[^"]*">\s*<(feature |/document>)')
 _OTHER_FEATURE = re.compile(rb"<feature\b(?![^>]*%s)" % DETECTION_FEATURE.encode())
 
 
@@ -97,19 +97,17 @@ def write_style_breaks(folder: Path, result: StyleResult) -> None:
 def _write(folder: Path, files: Iterable[tuple[str, str, bytes]]) -> None:
     try:
         merging = folder.is_dir()
-        stage = (folder if merging else folder.parent) / f".{secrets.token_hex(8)}.part"
         if not merging and folder.exists():
             raise OutputError(f"Cannot write PAN XML into {folder}: it is a file, not a folder.")
-        stage.mkdir(parents=True)
-        try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with draft_folder(folder if merging else folder.parent) as draft:
+            (stage := draft / "new").mkdir()
             staged = _stage(files, stage, folder)
             if merging:
                 for name in staged:
                     (stage / name).replace(folder / name)
             else:
                 stage.rename(folder)
-        finally:
-            shutil.rmtree(stage, ignore_errors=True)
     except OSError as error:
         raise OutputError(f"Cannot write PAN XML into {folder}: {error.strerror}.") from error
 
@@ -150,8 +148,14 @@ def _stage(files: Iterable[tuple[str, str, bytes]], stage: Path, folder: Path) -
                 "because PAN XML leaves out folders and extensions. Rename one of them."
             )
         owners[name] = document
-        if name in present and (folder / name).read_bytes() == content:
-            continue
+        if present and (folder / name).exists():
+            if (earlier := (folder / name).read_bytes()) == content:
+                continue
+            if earlier and not _OWN_FILE.match(earlier):
+                raise OutputError(
+                    f"{folder / name} is not an earlier file of detections, and is not "
+                    "overwritten. Choose another folder."
+                )
         # A plain string, since making a Path costs as much as making the file.
         with open(f"{stage}/{name}", "xb") as file:  # noqa: PTH123
             file.write(content)

@@ -13,7 +13,7 @@ from dejatext.text.wording import count
 _COLUMNS = "cluster group size unlisted document date start end pages heading text"
 
 
-def to_jsonl(clusters: Sequence[Cluster]) -> bytes:
+def to_jsonl(clusters: Sequence[Cluster], shortfalls: Sequence[str] = ()) -> bytes:
     """One line for each cluster."""
     return b"".join(
         encode_json(
@@ -24,16 +24,18 @@ def to_jsonl(clusters: Sequence[Cluster]) -> bytes:
                 "size": len(cluster.witnesses),
                 "unlisted": cluster.unlisted,
                 "witnesses": [_witness(witness) for witness in cluster.witnesses],
+                "not_checked": list(shortfalls),
             }
         )
         for number, cluster in enumerate(clusters, start=1)
     )
 
 
-def to_csv(clusters: Sequence[Cluster]) -> bytes:
+def to_csv(clusters: Sequence[Cluster], shortfalls: Sequence[str] = ()) -> bytes:
     """One row for each witness."""
     fields = sorted({key for each in clusters for w in each.witnesses for key in w.metadata})
-    rows: list[Sequence[object]] = [[*_COLUMNS.split(), *(f"metadata.{f}" for f in fields)]]
+    columns = [*_COLUMNS.split(), *(f"metadata.{f}" for f in fields), "not_checked"]
+    rows: list[Sequence[object]] = [columns]
     for number, cluster in enumerate(clusters, start=1):
         for each in cluster.witnesses:
             row = [
@@ -41,6 +43,7 @@ def to_csv(clusters: Sequence[Cluster]) -> bytes:
                 *(each.document, each.date, each.span.start, each.span.end),
                 *(", ".join(map(str, each.pages)), each.heading, each.text),
                 *map(each.metadata.get, fields),
+                " ".join(shortfalls),
             ]
             rows.append(row)
     return encode_csv(rows, " [cut: the JSON Lines have it all]")

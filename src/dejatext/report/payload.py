@@ -86,7 +86,7 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
         "compared": one_line(describe_comparison(result)),
         "not_checked": [one_line(str(caveat)) for caveat in caveats],
         "shareable_caveats": [caveat.parts() for caveat in shareable],
-        "unread_sources": sum(not source.status.has_text for _, source in files.values()),
+        "unread_sources": sum(source.status is not Status.READ for _, source in files.values()),
         "style_caution": STYLE_CAUTION,
     }
 

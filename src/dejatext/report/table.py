@@ -3,6 +3,7 @@
 from dejatext.detect.result import CheckedDocument, Result
 from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.overview import total
+from dejatext.report.shortfalls import shortfalls_by_document
 from dejatext.report.spreadsheet import encode_csv
 
 # A later check knows the file by its first four columns, and does not read it as essays.
@@ -18,7 +19,9 @@ def to_csv(result: Result, *, anonymise: bool = False) -> str:
         result = Pseudonyms(result).result
     ranked = sorted(result.documents, key=lambda d: (not d.status.has_text, -(d.reused_share or 0)))
     columns = _COLUMNS.split() + ["web", "web_reason"] * bool(result.settings.web)
-    return encode_csv([columns, *map(_row, ranked)]).decode()
+    shortfalls = shortfalls_by_document(result)
+    rows = ([*_row(document), shortfalls[document.name]] for document in ranked)
+    return encode_csv([[*columns, "not_checked"], *rows]).decode()
 
 
 def _row(document: CheckedDocument) -> list[object]:

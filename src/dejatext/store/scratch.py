@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from dejatext.errors import ClusterError, OutputError
 from dejatext.store.arrays import map_array
+from dejatext.store.drafts import SCRATCH, draft_folder
 from dejatext.tasks.cluster import UnsharedError
 from dejatext.tasks.runner import Runner
 
@@ -70,16 +71,14 @@ class Scratch:
 
 @contextmanager
 def temporary_scratch(parent: str | os.PathLike[str] | None) -> Iterator[Scratch]:
-    """A folder that only this user can read, and that is removed however the run ends.
+    """A folder that only this user can read, and that is removed when the run ends.
 
     It is hidden, so that readers pass over it if it lies among the inputs.
     """
     within = Path(parent or tempfile.gettempdir()).absolute()
     try:
-        with tempfile.TemporaryDirectory(
-            prefix=".dejatext-", dir=within, ignore_cleanup_errors=True
-        ) as folder:
-            yield Scratch(Path(folder))
+        with draft_folder(within, SCRATCH) as folder:
+            yield Scratch(folder)
     except OSError as error:
         raise OutputError(
             f"Cannot keep working files in {within}: {error.strerror or error}. "

@@ -98,6 +98,7 @@ class Outcome(Frozen):
     compared: int
     with_reuse: int
     unread: int = Field(description="Documents and sources that were not read in full.")
+    shortfalls: tuple[str, ...] = Field(default=(), description="How it is less than a full check.")
 
 
 class Record(Frozen):

@@ -15,6 +15,7 @@ import dejatext
 from dejatext.detect.caveats import Code
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
+from dejatext.report.shortfalls import list_shortfalls
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Status
@@ -119,6 +120,7 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
         compared=sum(each.status.has_text for each in result.documents),
         with_reuse=sum(each.reused_words > 0 for each in result.documents),
         unread=sum(e.status is not Status.READ for e in (*result.documents, *result.sources)),
+        shortfalls=tuple(list_shortfalls(result)),
     )
     news.start("Writing the report")
     folder = data.report(check, outcome.id)

@@ -3,13 +3,12 @@
 import hashlib
 import json
 import os
-import secrets
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from dejatext.errors import OutputError
+from dejatext.store.drafts import draft_folder, sweep
 
 MANIFEST = "corpus.json"
 FORMAT = 1
@@ -25,6 +24,7 @@ def vet_folder(folder: Path, inputs: Iterable[Path]) -> None:
             raise OutputError(f"{folder} holds the input {given}. Write somewhere else.")
     if os.path.lexists(folder) and not folder.is_dir():
         raise OutputError(f"Cannot write a corpus to {folder}: it is not a folder.")
+    sweep(real)
     if folder.is_dir() and (other_file := _foreign_file(real)):
         raise OutputError(
             f"{folder} holds other files, such as {other_file}, and is not overwritten. "
@@ -37,10 +37,9 @@ def staged(folder: Path) -> Iterator[tuple[Path, Path]]:
     """Gives a folder to write the corpus in, and one for working files on the same disk."""
     real = Path(os.path.realpath(folder))
     nearest = next(each for each in (real, *real.parents) if each.exists())
-    stage = nearest / f".{secrets.token_hex(8)}.part"
-    draft, scratch, old = stage / "corpus", stage / "scratch", stage / "old"
     try:
-        try:
+        with draft_folder(nearest) as stage:
+            draft, scratch, old = stage / "corpus", stage / "scratch", stage / "old"
             for each in (scratch, old, *(draft / name for name in FOLDERS)):
                 each.mkdir(parents=True)
             yield draft, scratch
@@ -53,8 +52,6 @@ def staged(folder: Path) -> Iterator[tuple[Path, Path]]:
             else:
                 real.parent.mkdir(parents=True, exist_ok=True)
                 draft.rename(real)
-        finally:
-            shutil.rmtree(stage, ignore_errors=True)
     except OSError as error:
         raise OutputError(f"Cannot write a corpus to {folder}: {error.strerror}.") from error
 

@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -25,6 +24,7 @@ from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.submissions import Submissions
 from dejatext.store.atomic import write_whole
+from dejatext.store.drafts import draft_folder
 from dejatext.tasks.isolated import run_ahead
 from dejatext.tasks.progress import Progress
 
@@ -231,14 +231,13 @@ def _open(path: Path) -> Iterator[File]:
 def _write_folder(path: Path) -> Iterator[Path]:
     """A folder that takes the place of `path`, which is empty or absent, once it is complete."""
     real = Path(os.path.realpath(path))
-    draft = real.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        draft.mkdir(parents=True)
-        yield draft
-        if real.exists():
-            real.rmdir()
-        draft.rename(real)
+        real.parent.mkdir(parents=True, exist_ok=True)
+        with draft_folder(real.parent) as stage:
+            (draft := stage / "new").mkdir()
+            yield draft
+            if real.exists():
+                real.rmdir()
+            draft.rename(real)
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

@@ -220,7 +220,7 @@ function scopeCard() {
   const unread =
     data.only &&
     data.unread_sources > 0 &&
-    `${count(data.unread_sources, "file")} of the whole check could not be read.`;
+    `${count(data.unread_sources, "file")} of the whole check could not be read, or not in full.`;
   return card(
     "About this check",
     h(
