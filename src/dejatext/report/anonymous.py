@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
@@ -16,6 +16,7 @@ from dejatext.detect.web.result import Download, WebSearch
 from dejatext.readers.names import one_line
 from dejatext.report.masking import BLOT, Masker
 from dejatext.report.online import address
+from dejatext.report.roster import File
 from dejatext.report.spreadsheet import encode_csv
 from dejatext.text.document import Page, Status
 from dejatext.text.personal import PERSONAL_FIELD
@@ -215,15 +216,28 @@ class Pseudonyms:
 
 
 def _learn_names(result: Result) -> Masker:
-    files: list[Source] = [*result.documents, *result.sources]
-    people = [document.submission.rpartition("/")[2] for document in result.documents]
-    for file in files:
-        people += [str(v) for k, v in file.metadata.items() if v and PERSONAL_FIELD.search(k)]
-    texts = [document.text for document in result.documents]
-    texts += {m.excerpt.text for d in result.documents for m in d.matches if m.excerpt}
-    # A page's address names its subject, which would then be masked in every essay.
-    named = (_stem(file.name) for file in files if file.name != address(file))
-    return Masker(people, named, texts)
+    excerpts: defaultdict[str, set[str]] = defaultdict(set)
+    for match in (match for document in result.documents for match in document.matches):
+        places: list[Match | OtherSource] = [match, *match.also]
+        for held in places:
+            excerpts[held.source].update([held.excerpt.text] if held.excerpt else ())
+    files = [
+        File(
+            _stem(each.name),
+            [each.submission.rpartition("/")[2], *_authors(each)],
+            [each.text, *(hidden.text for hidden in each.hidden)],
+        )
+        for each in result.documents
+    ]
+    for source in result.sources:
+        # A page's address names its subject, which would then be masked in every essay.
+        stem = _stem(source.name) if source.name != address(source) else ""
+        files.append(File(stem, _authors(source), sorted(excerpts[source.name]), is_source=True))
+    return Masker(files)
+
+
+def _authors(file: Source) -> list[str]:
+    return [str(v) for key, v in file.metadata.items() if v and PERSONAL_FIELD.search(key)]
 
 
 def _stem(name: str) -> str:

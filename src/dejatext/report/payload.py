@@ -14,10 +14,10 @@ from dejatext.detect.result import CheckedDocument, Group, Match, OtherSource, R
 from dejatext.detect.style.result import Curve, DocumentStyle, StyleResult
 from dejatext.errors import InputError
 from dejatext.readers.names import one_line
-from dejatext.report.masking import fold_name
 from dejatext.report.online import provenance, search_to_payload
 from dejatext.report.overview import FLAGS, STYLE_CAUTION, describe_comparison, name_pages
 from dejatext.text.document import Span, Status
+from dejatext.text.names import fold_name
 
 _MOST_WHOLE_TEXT = 20_000_000  # characters; beyond them the longest documents are shown in part
 _CONTEXT = 240

@@ -11,7 +11,7 @@ from dejatext.detect.passage import Origin
 from dejatext.detect.review.bibliography import find_bibliography
 from dejatext.detect.review.template import find_template
 from dejatext.text.document import Document, Span
-from dejatext.text.personal import PERSONAL_FIELD, SIGNATURE
+from dejatext.text.personal import PERSONAL_FIELD, find_clues
 from dejatext.text.tokens import PARAGRAPH, WHOLE, Words, count_words, tokenise
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -44,7 +44,7 @@ def find_personal(document: Document, words: Words) -> NDArray[np.bool_]:
     text = document.text
     labels = [*document.name.split("/")[-3:], document.submission, _header(text).of(text)]
     labels += [str(v) for key, v in document.metadata.items() if v and PERSONAL_FIELD.search(key)]
-    labels += [found["value"] or found[0] for found in SIGNATURE.finditer(text)]
+    labels += [clue.span.of(text) for clue in find_clues(text)]
     label = " ".join(labels)
     known = tokenise(f"{label} {_HUMP.sub(' ', label).replace('-', ' ')}")
     personal = np.isin(words["hash"], known["hash"])
