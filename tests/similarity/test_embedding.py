@@ -15,9 +15,11 @@ import pytest
 from safetensors.numpy import save
 
 from dejatext import check
+from dejatext.similarity.download import DEFAULT_MODEL, load_file
 from dejatext.similarity.embedding import add_vectors, load_embedding, unit_rows
 from dejatext.similarity.likeness import compare_tokens
 from dejatext.similarity.token_table import SCALE
+from dejatext.tasks.progress import Progress
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORDS = ["[UNK]", *sorted(set((EXAMPLES / "sources/fog-signals.txt").read_text("utf-8").split()))]
@@ -94,6 +96,21 @@ def test_a_model_from_a_folder(tmp_path, monkeypatch):
     assert result.pairs
 
 
+def test_the_default_model_stays_when_its_main_branch_moves(tmp_path, monkeypatch):
+    name = "tokenizer.json"
+    pinned = load_file(DEFAULT_MODEL, name, Path, Progress())
+    folder = tmp_path / pinned.parents[2].name
+    for path, content in {
+        folder / "refs/main": b"b" * 40,
+        folder / "snapshots" / ("b" * 40) / name: FILES[name],
+        folder / "snapshots" / pinned.parent.name / name: pinned.read_bytes(),
+    }.items():
+        path.parent.mkdir(parents=True)
+        path.write_bytes(content)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert load_file(DEFAULT_MODEL, name, Path, Progress()) == path
+
+
 class Hub(BaseHTTPRequestHandler):
     """Answers as huggingface.co does for the files of any model."""
 
@@ -124,13 +141,14 @@ def hub():
 
 
 def test_a_model_is_downloaded_once_and_repaired(hub, tmp_path):
+    environment = {name: value for name, value in os.environ.items() if "HF_" not in name} | {
+        "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+        "HF_HOME": str(tmp_path / "hub"),
+        "DEJATEXT_CACHE": str(tmp_path / "cache"),
+        "NO_PROXY": "127.0.0.1",
+    }
+
     def run():
-        environment = {name: value for name, value in os.environ.items() if "HF_" not in name} | {
-            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-            "HF_HOME": str(tmp_path / "hub"),
-            "DEJATEXT_CACHE": str(tmp_path / "cache"),
-            "NO_PROXY": "127.0.0.1",
-        }
         command = [sys.executable, "-m", "dejatext", "check", EXAMPLES / "essays", "--json", "-"]
         outputs = [
             "--model",
@@ -162,6 +180,13 @@ def test_a_model_is_downloaded_once_and_repaired(hub, tmp_path):
     assert "Downloading model.safetensors" in messages
     hub.requests = 0
     assert run()[0] == result
+    assert hub.requests == 0
+
+    # With Xet, a blob is a link to a file that is named by another hash.
+    for blob in list(tmp_path.glob("hub/hub/*/blobs/*")):
+        blob.symlink_to(blob.rename(tmp_path / blob.name[::-1]))
+    load = "from dejatext.similarity.download import *; load_file('tests/tiny', WEIGHTS, str, None)"
+    subprocess.run([sys.executable, "-c", load], env=environment, check=True)
     assert hub.requests == 0
 
     for path in [*tmp_path.glob("cache/model*"), *tmp_path.glob("hub/hub/*/blobs/*")]:

@@ -14,6 +14,12 @@ DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "model.safetensors"
 
+# Libraries hold this revision's vectors. Whoever changes it must change `cache_name` too.
+_DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+_DEFAULT_SHA256 = {
+    TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    WEIGHTS: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+}
 _PATIENCE = 5  # seconds for the hub to answer at all
 _MEGABYTE = 10**6
 
@@ -55,14 +61,20 @@ def _in_folder(model: str, name: str) -> Path:
 def _fetch(model: str, name: str, again: bool, progress: Progress) -> Path:
     import huggingface_hub as hub
 
+    is_default = model == DEFAULT_MODEL
+    revision, known = (_DEFAULT_REVISION, _DEFAULT_SHA256[name]) if is_default else (None, "")
     try:
-        cached = hub.try_to_load_from_cache(model, name)
-        if isinstance(cached, str) and not again and _is_intact(Path(cached)):
+        cached = hub.try_to_load_from_cache(model, name, revision=revision)
+        if isinstance(cached, str) and not again and _is_intact(Path(cached), known):
             return Path(cached)
         # The download itself would keep trying for minutes.
-        hub.get_hf_file_metadata(hub.hf_hub_url(model, name), timeout=_PATIENCE)
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_PATIENCE)
         bar = _bar(f"Downloading {name} of {model}, once (MB)", progress)
-        return Path(hub.hf_hub_download(model, name, force_download=bool(cached), tqdm_class=bar))
+        return Path(
+            hub.hf_hub_download(
+                model, name, revision=revision, force_download=bool(cached), tqdm_class=bar
+            )
+        )
     except Exception as error:  # the hub's errors, its HTTP client's, and the file system's
         cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise ModelError(
@@ -70,15 +82,18 @@ def _fetch(model: str, name: str, again: bool, progress: Progress) -> Path:
         ) from error
 
 
-def _is_intact(path: Path) -> bool:
-    """The hub's cache names a large file by its SHA-256."""
+def _is_intact(path: Path, known: str) -> bool:
+    """Whether its SHA-256 is the `known` one, or the name that the hub's cache links it to.
+
+    Only the first link counts: with Xet, a second leads on to a file named by another hash.
+    """
     import hashlib
 
-    expected = path.resolve().name
-    if len(expected) != 64:
+    linked = path.readlink().name if path.is_symlink() else ""
+    if not known and len(linked) != 64:
         return True
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == expected
+        return hashlib.file_digest(file, "sha256").hexdigest() in (known, linked)
 
 
 def _bar(stage: str, progress: Progress) -> Any:
