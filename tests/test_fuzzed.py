@@ -14,6 +14,7 @@ from packing import zipped
 from dejatext import Document, Index, check
 from dejatext.errors import InputError
 from dejatext.index.catalogue import read_catalogue, update_catalogue
+from dejatext.index.vectors import pack
 from dejatext.phrases.build import build_phrases
 from dejatext.phrases.examples import Examples
 from dejatext.phrases.folder import new_edition, open_edition
@@ -115,6 +116,31 @@ def test_a_catalogue_whose_seal_fits_its_damage(library, table, cells):
     update_catalogue(library, old, replace(old, **{table: rows}))
     with pytest.raises(InputError, match="is damaged"):
         Index(library).documents()
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("first_sentences", lambda array: array + 9),
+        ("list_starts", lambda array: array * 2**40),
+        ("sentences", lambda array: array + np.uint32(99)),
+        ("signs", lambda array: array[:1]),
+        ("flags", lambda array: array | np.uint8(0xF0)),
+        ("lengths", lambda array: array.astype(np.float32)),
+        ("starts", lambda array: array + np.uint32(2**31)),
+    ],
+)
+def test_vectors_whose_checksums_fit_their_damage(tmp_path, name, change):
+    Index(tmp_path).add([Document(PROSE, "log")])
+    (file,) = tmp_path.glob("*.meaning")
+    arrays = {each: Pages(file)[each].copy() for each in pack([])}
+    file.unlink()
+    write_pages(file, arrays | {name: change(arrays[name])}, sync=False)
+    with pytest.raises(InputError, match="is damaged"):
+        reworded = "At nightfall the keeper lit the lamp, and noted the weather in an unread log. "
+        check([Document(reworded * 2, "new")], [tmp_path])
+    if name not in ("flags", "starts"):  # Those are vetted against the text, as it is read.
+        assert [each.only_vectors for each in Index(tmp_path).verify()] == [True]
 
 
 def test_a_model_whose_rows_end_before_they_begin(tmp_path):

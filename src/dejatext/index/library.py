@@ -21,6 +21,7 @@ from dejatext.index.intake import Intake, list_files
 from dejatext.index.merge import merge_all
 from dejatext.index.settings import require_model, require_words
 from dejatext.index.snapshot import Snapshot, open_snapshot
+from dejatext.index.stored_meaning import vet_meaning
 from dejatext.index.writer import writing
 from dejatext.readers import Input, ReadOptions
 from dejatext.readers.names import escape_surrogates
@@ -219,7 +220,10 @@ class Index:
         for segment in catalogue.segments.values():
             for name in filter(None, (segment.words, segment.meaning)):
                 try:
-                    Pages(self.path / name).check_all()
+                    pages = Pages(self.path / name)
+                    pages.check_all()
+                    if name == segment.meaning:
+                        vet_meaning(pages, segment.entries, whole=True)
                 except DamagedFileError as error:
                     held = _names(
                         r for r in catalogue.documents.values() if r.segment == segment.id

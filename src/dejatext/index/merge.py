@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dejatext.index import vectors
 from dejatext.index.catalogue import Catalogue, SegmentRow
 from dejatext.index.stored import StoredSegment, open_segments, word_arrays
+from dejatext.index.stored_meaning import unpack_meaning
 from dejatext.index.writer import Writer
 from dejatext.store.postings import VALUE_MASK, Postings
 from dejatext.tasks.runner import Runner
@@ -83,7 +84,7 @@ def _merge(writer: Writer, rows: Sequence[SegmentRow], runner: Runner) -> None:
     size = sum(array.nbytes for array in arrays.values())
     del arrays, postings
     meaning = ""
-    if held := [vectors.unpack(pages) for each in segments if (pages := each.meaning)]:
+    if held := [unpack_meaning(each) for each in segments if each.meaning]:
         meaning = writer.write("meaning", vectors.pack([held[part][n] for _, part, n in order]))
     key = writer.new_segment_id()
     moved = [

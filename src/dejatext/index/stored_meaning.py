@@ -11,12 +11,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.index.vectors import OPENS_PARAGRAPH, USABLE, language_codes, shortlist
+from dejatext.index.vectors import (
+    OPENS_PARAGRAPH,
+    USABLE,
+    DocumentVectors,
+    language_codes,
+    pack,
+    shortlist,
+    unpack,
+)
 from dejatext.similarity.embedding import Embedding, add_vectors
 from dejatext.similarity.sentences import Sentences
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
 from dejatext.similarity.windows import best_columns, shrink
 from dejatext.store.packed import PackedText
+from dejatext.store.pages import DamagedFileError, Pages
 
 if TYPE_CHECKING:
     from dejatext.index.stored import StoredSegment
@@ -49,12 +58,47 @@ class _StoredSentences(Sentences):
         return Sentences(spans, tokens, bounds, self.usable[rows], self.languages[rows], breaks)
 
 
+def vet_meaning(pages: Pages, entries: int, *, whole: bool = False) -> None:
+    """Raise unless the arrays belong together: checksums can be made to fit, and kernels trust us.
+
+    Unless `whole`, the numbers of single sentences are left until they are read.
+    """
+    kinds = {name: each.dtype for name, each in pack([]).items()}
+    _require(
+        pages,
+        all(n in pages and pages[n].dtype == t and pages[n].ndim == 1 for n, t in kinds.items()),
+    )
+    sentences, windows, lists = (len(pages[n]) for n in ("flags", "sentences", "list_shelves"))
+    sizes = dict.fromkeys(("starts", "lengths", "languages"), sentences)
+    sizes |= {"first_sentences": entries + 1, "uncovered": entries, "list_starts": lists + 1}
+    sizes |= {"signs": windows * DIMENSIONS // 64, "centres": lists * DIMENSIONS}
+    _require(pages, all(len(pages[name]) == size for name, size in sizes.items()))
+    for name, end in ("first_sentences", sentences), ("list_starts", windows):
+        bounds = pages.read(name)
+        _require(pages, bounds[0] == 0 and bounds[-1] == end and (bounds[:-1] <= bounds[1:]).all())
+    if whole:
+        usable = np.flatnonzero(pages.read("flags") & USABLE)
+        _require(pages, np.array_equal(np.sort(pages.read("sentences")), usable))
+
+
+def unpack_meaning(segment: "StoredSegment") -> list[DocumentVectors]:
+    assert segment.meaning
+    vet_meaning(segment.meaning, segment.row.entries, whole=True)
+    return unpack(segment.meaning)
+
+
+def _require(pages: Pages, holds: bool | np.bool_) -> None:
+    if not holds:
+        raise DamagedFileError(pages.path)
+
+
 class StoredMeaning:
     """The sentences and windows of a segment that has them."""
 
     def __init__(self, segment: "StoredSegment", embedding: Embedding) -> None:
         assert segment.meaning
         self._segment, self._pages, self._embedding = segment, segment.meaning, embedding
+        vet_meaning(self._pages, segment.row.entries)
         self._firsts = self._pages.read("first_sentences")
 
     def sentences(self, entry: int) -> Sentences:
@@ -63,8 +107,11 @@ class StoredMeaning:
             self._pages.read(name, first, last)
             for name in ("starts", "lengths", "flags", "languages")
         )
+        spans = np.array([starts, starts.astype(np.int64) + lengths], np.int64).T
+        edges = np.append(spans.ravel(), self._segment.lengths[entry])
+        _require(self._pages, lengths.all() and (np.diff(edges) >= 0).all())
         return _StoredSentences(
-            np.array([starts, starts + lengths], np.int64).T,
+            spans,
             np.zeros(0, np.int32),
             np.zeros(1, np.int64),
             flags & USABLE > 0,
@@ -140,7 +187,11 @@ class StoredMeaning:
         if not len(windows):
             return np.zeros((0, DIMENSIONS), np.int8)
         self._pages.check("flags", windows, windows + 1)
-        ends = windows + (self._pages["flags"][windows] >> 4)
+        _require(self._pages, windows[-1] < self._firsts[-1])
+        own = self._pages["flags"][windows]
+        ends = windows + (own >> 4)
+        fit = (windows < ends) & (ends <= self._firsts[entries + 1]) & (own & USABLE > 0)
+        _require(self._pages, fit.all())
         for name in "starts", "lengths", "flags":
             self._pages.check(name, windows, ends)
         starts, lengths, flags = (self._pages[name] for name in ("starts", "lengths", "flags"))
@@ -161,6 +212,7 @@ class StoredMeaning:
                 for *_, first, last in group
             ]
             offset = spans[0][0][0]
+            _require(self._pages, offset < self._segment.lengths[entry])
             text = self._segment.text(entry)[offset : max(own[-1][1] for own in spans)]
             texts += [" ".join(text[a - offset : b - offset] for a, b in own) for own in spans]
         return shrink(add_vectors(self._embedding.table, *self._embedding.tokenise(texts)))
