@@ -42,7 +42,7 @@ _ALSO = (
     r"|[a-z]+ly|et al\.?|and (?:h(?:er|is) )?colleagues|también|además|также|далее|затем),? ){0,3}"
 )
 _INVERTED = r"(?:weiter(?:hin)?|außerdem|zudem|ferner|darüber hinaus|des weiteren|anschließend|so)"
-_NAME = r"[^\W\d_a-zа-я][\w'’-]*+"
+_NAME = r"[^\W\d_a-zа-я][\w'’-]{0,60}+"
 _ATTRIBUTION = re.compile(
     (
         rf"\b(?=\w)(?:(?i:{_INVERTED}) {REPORTS} (?:(?i:{_WRITER})\b|(?P<inverted>{_NAME}))"

@@ -63,7 +63,11 @@ _CERTAIN = re.compile(
     rf"|.*, pers(?:onal|\.) comm.*|{_SEE}{_ADDRESS}|{_SEE}{_AUTHOR}{_OTHERS}"
     rf"|{_AUTHOR}, {_TITLE}|[\"“]{NAME}(?: (?:{_SMALL} )*{NAME})+[\"”]"
 )
-_DATES = re.compile(rf"(?:\w+, )?{_DATE}(?:[,，] ?(?:{_DATE}|{_PAGES}|[A-Z]\w+ \d\d?))*")
+# Each item is read once, up to its comma. A list of numbers could be read in countless ways.
+_DATES = re.compile(
+    rf"(?:\w+, )?{_DATE}(?:[,，] ?(?>(?:{_DATE}|{_NUMBERS}(?:(?: and | & ){_NUMBERS}){{0,12}}"
+    r"|[A-Z]\w+ \d\d?)(?=[,，]|$)))*"
+)
 _NUMBER_PAGE = re.compile(rf"(?!{YEAR}){_PAGES}[,;:]? ?{_PLACES}")
 _BARE_PAGES = re.compile(rf"(?!{YEAR}){_PAGES}(?:, [a-z ]{{4,30}})?")
 _BARE_WORK = re.compile(rf"{_SEE}(?:{_PLACES}|{_WORK})")
@@ -119,7 +123,7 @@ _BEFORE_THING = re.compile(
 )
 _BEFORE_AUTHOR = re.compile(rf"(?i:\b(?:{ACCORDING_TO}|see|by|as|study of|work of))\s[^.,;]*$")
 _STOP = re.compile(r"(?<=[^\W\d_A-Z]{3})[.!?](?=\s+[A-ZÀ-ÞЀ-Я])|\n\s*\n")
-_ITEM = re.compile(rf"(?<![{_CLOSE}]\s)\(1\)\s+[\w\"“].*?\(2\)\s+[\w\"“]", re.DOTALL)
+_ITEM = re.compile(rf"(?>.*?(?<![{_CLOSE}]\s)\(1\)\s+[\w\"“]).*?\(2\)\s+[\w\"“]", re.DOTALL)
 # A number after one of these is an age, an amount, or a place in the writer's own text.
 _BEFORE_NUMBER = re.compile(
     r"(?:\d|[=≈≤≥<>∑∫][^\n.]{0,60}|\b(?i:eqs?\.?|equations?|form(?:ula)?|examples?|conditions?|steps?"
@@ -257,7 +261,7 @@ def _number_cites(text: str, span: Span, held: str, listed: Container[str]) -> b
     before, after = _sentence_around(text, span)
     goes_on = bool(re.match(r"[ \t]*[\w\"“]", after))
     near = span.widened(1500).of(text)
-    if goes_on and held.isdecimal() and _ITEM.search(near):
+    if goes_on and held.isdecimal() and _ITEM.match(near):
         return False
     if re.search(rf"[=≈≤≥][^\n\"“”]{{0,60}}\(\s?{re.escape(held)}\s?\)[.,]?\s*$", near, re.M):
         return False
