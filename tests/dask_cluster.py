@@ -16,7 +16,18 @@ from pathlib import Path
 
 import pytest
 
+import dejatext
+
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def pause_at(address):
+    """A task that pauses one worker, as a lack of memory would."""
+    from distributed import Status, get_worker
+
+    if (worker := get_worker()).address == address:
+        worker.loop.add_callback(setattr, worker, "status", Status.paused)
+    time.sleep(0.1)
 
 
 class DaskCluster:
@@ -26,7 +37,11 @@ class DaskCluster:
         self.scheduler = self._start("scheduler", "--port", "0")
 
     def _start(self, command, *options, path=()):
-        paths = [*map(str, path), str(Path(__file__).parent)]
+        paths = [
+            *map(str, path),
+            str(Path(__file__).parent),
+            str(Path(dejatext.__file__).parents[1]),
+        ]
         settings = {"PYTHONPATH": os.pathsep.join(paths), "DASK_TEMPORARY_DIRECTORY": "."}
         options = [*_LOOPBACK, "--scheduler-file", self._file, *options]
         with (self._folder / "log").open("ab") as log:

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from dask_cluster import DaskCluster
+from dask_cluster import DaskCluster, pause_at
+from distributed import Status
 from prose import Writer
 from typer.testing import CliRunner
 
@@ -99,6 +100,43 @@ def test_a_large_task_outlives_a_worker_and_nothing_is_kept(cluster):
         assert next(numbers) < 60
         outcomes.close()
         wait_until(lambda: not cluster.client.who_has())
+
+
+@pytest.mark.parametrize("paused", [1, 2])
+def test_paused_workers_are_passed_over_or_named(cluster, monkeypatch, paused):
+    monkeypatch.setattr(dask_runner, "NO_WORKER_SECONDS", 0.1)
+    monkeypatch.setattr(dask_runner, "_POLL_SECONDS", 0.05)
+    workers = list(cluster.client.nthreads())[:paused]
+
+    def turn(status):
+        cluster.client.run(
+            lambda dask_worker: setattr(dask_worker, "status", Status[status]), workers=workers
+        )
+        known = cluster.client.scheduler_info
+        wait_until(lambda: all(known()["workers"][each]["status"] == status for each in workers))
+
+    turn("paused")
+    try:
+        with open_runner(None, cluster.address) as runner:
+            if paused == 1:
+                assert list(runner.map(abs, [-1, -2, -3])) == [1, 2, 3]
+            else:
+                with pytest.raises(ClusterError, match=r"tcp://\S+ is paused for lack of memory"):
+                    list(runner.map(abs, [-1]))
+    finally:
+        turn("running")
+
+
+def test_a_task_that_is_left_with_a_paused_worker_ends_the_run(cluster, monkeypatch):
+    monkeypatch.setattr(dask_runner, "NO_WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(dask_runner, "_POLL_SECONDS", 0.05)
+    first = min(cluster.client.nthreads())
+    try:
+        with open_runner(None, cluster.address) as runner:
+            with pytest.raises(ClusterError, match=f"{first} is paused for lack of memory"):
+                list(runner.map(pause_at, [first] * 4))
+    finally:
+        cluster.client.run(lambda dask_worker: setattr(dask_worker, "status", Status.running))
 
 
 def wait_until(condition):

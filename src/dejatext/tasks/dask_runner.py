@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import dask
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Scheduler, Status
 from distributed.client import ClosedClientError
 from distributed.versions import VersionMismatchWarning
 
@@ -30,8 +30,9 @@ from dejatext.tasks.runner import Item, Outcome, Runner
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 10
 NO_WORKER_SECONDS = 60
-"""How long a run waits for a new worker once all are gone."""
+"""How long a run waits for a new worker once all are gone, or for a paused one to go on."""
 
+_POLL_SECONDS = 2
 _SMALL_TASK = 16_000  # bytes, which travel with each item more cheaply than on their own
 _LOST = (OSError, CancelledError, ClosedClientError)
 _SAME = "Install the same versions on all machines, and restart the cluster."
@@ -111,15 +112,23 @@ class DaskRunner(Runner):
         return outcome
 
     def _wait(self, future: Future) -> bytes:
+        moving = time.monotonic()
         while True:
             try:
-                return cast(bytes, future.result(timeout=2))
+                return cast(bytes, future.result(timeout=_POLL_SECONDS))
             except TimeoutError:
                 self._await_threads(NO_WORKER_SECONDS)
+            if not (paused := self._live().run_on_scheduler(_holding_up, future.key)):
+                moving = time.monotonic()
+            elif time.monotonic() - moving > NO_WORKER_SECONDS:
+                raise ClusterError(
+                    f"The worker {paused} is paused for lack of memory. Restart the workers "
+                    "with a higher --memory-limit, and run this again."
+                )
 
     def _await_threads(self, seconds: float) -> int:
         deadline = time.monotonic() + seconds
-        while not (threads := sum(self._ask("ncores").values())):
+        while not (threads := sum(self._live().nthreads().values())):
             if time.monotonic() > deadline:
                 raise ClusterError(
                     f"The scheduler at {self._address} has no workers. "
@@ -128,10 +137,10 @@ class DaskRunner(Runner):
             time.sleep(0.1)
         return int(threads)
 
-    def _ask(self, question: str) -> Any:
+    def _live(self) -> Client:
         if not self._client.scheduler:
             raise ConnectionError
-        return self._client.sync(getattr(self._client.scheduler, question))
+        return self._client
 
     def _require_same_versions(self) -> None:
         found = self._client.get_versions()
@@ -236,6 +245,20 @@ def _compare(machine: str, theirs: dict[str, str], ours: dict[str, str]) -> None
             raise ClusterError(
                 f"{machine} has {name} {number}, and this machine has {ours[name]}. {_SAME}"
             )
+
+
+def _holding_up(key: tuple[str, int], dask_scheduler: Scheduler) -> str | None:
+    """A paused worker that a task waits for. This runs in the scheduler.
+
+    Such a worker ends the tasks that it has begun, but Dask may leave others with it for ever.
+    """
+    workers, task = dask_scheduler.workers.values(), dask_scheduler.tasks.get(key)
+    needed = {task, *task.dependencies} if task else set()
+    paused = [each for each in workers if each.status is Status.paused]
+    waited_for = [w for w in workers if not needed.isdisjoint(w.processing)] or list(workers)
+    if waited_for and all(each in paused and not each.executing for each in waited_for):
+        return str(waited_for[0].address)
+    return None
 
 
 # The rest runs in a worker.
