@@ -35,7 +35,16 @@ atheris.instrument_imports(include=["dejatext"], exclude=KERNELS).__enter__()
 
 import dejatext  # noqa: E402
 from dejatext.readers import ReadOptions  # noqa: E402
+from dejatext.tasks import failures  # noqa: E402
 from dejatext.tasks.isolated import Job  # noqa: E402
+
+
+def raise_again(*_):
+    """An error that would cost just one document is a fault too."""
+    raise
+
+
+failures.Failure.__init__ = raise_again
 
 WORK = Path(tempfile.mkdtemp())
 PROSE = "The keeper lit the lamp at dusk, and wrote the weather into a log that nobody read. " * 2
@@ -269,6 +278,47 @@ def review():
     return [{"file": json.dumps(seed).encode()}], run
 
 
+def meaning():
+    import numpy as np
+
+    from dejatext.index.snapshot import forget_snapshots
+    from dejatext.index.vectors import pack
+    from dejatext.store.pages import Pages, write_pages
+
+    index = dejatext.Index(WORK / "lib")
+    index.add([dejatext.Document(PROSE * 3, name) for name in "ab"], workers=1)
+    (file,) = index.path.glob("*.meaning")
+    arrays = {name: Pages(file)[name].copy() for name in pack([])}
+
+    def run(parts):
+        kinds = {name: each.dtype for name, each in arrays.items()}
+        sizes = {name: len(parts[name]) // kind.itemsize for name, kind in kinds.items()}
+        file.unlink()
+        write_pages(
+            file, {n: np.frombuffer(parts[n], kinds[n], sizes[n]) for n in kinds}, sync=False
+        )
+        forget_snapshots()
+        dejatext.check([dejatext.Document(PROSE, "new")], [index], workers=1)
+
+    return [{name: each.tobytes() for name, each in arrays.items()}], run
+
+
+def texts():
+    """The input seeds a class of texts with all kinds of spaces, marks and controls."""
+    from odd_texts import odd_class
+
+    from dejatext.comments.cloud import opinion_cloud
+
+    def run(parts):
+        draw = random.Random(parts["file"])
+        drawn = odd_class(draw, draw.choice([3, 12]), draw.choice([3, 3, 50]))
+        documents = [dejatext.Document(text, str(n)) for n, text in enumerate([PROSE, *drawn])]
+        dejatext.check(documents, style=True, workers=1)
+        opinion_cloud(documents)
+
+    return [{"file": b"seed"}], run
+
+
 def valid_json(data):
     try:
         return json.loads(data)
@@ -277,7 +327,7 @@ def valid_json(data):
 
 
 def main(target, seconds, *paths):
-    targets = office, archives, pan, query, counts, phrases, library, model, review
+    targets = office, archives, pan, query, counts, phrases, library, meaning, model, review, texts
     make = {each.__name__: each for each in targets}[target.removesuffix("-sealed")]
     seeds, run = make(sealed=True) if target.endswith("-sealed") else make()
     faults = Path(paths[0]) if int(seconds) else WORK
@@ -289,7 +339,9 @@ def main(target, seconds, *paths):
             run(marshal.loads(data)) if data[1:] else None
         except dejatext.DejatextError:
             pass
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # A panic in Rust is no Exception.
             frames = traceback.extract_tb(error.__traceback__)
             last = [each for each in frames if each.filename.startswith(str(ROOT))][-1]
             if (kind := f"{type(error).__name__}-{Path(last.filename).stem}-{last.lineno}") in seen:

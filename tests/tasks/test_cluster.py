@@ -132,9 +132,11 @@ def test_a_task_that_is_left_with_a_paused_worker_ends_the_run(cluster, monkeypa
     monkeypatch.setattr(dask_runner, "_POLL_SECONDS", 0.05)
     first = min(cluster.client.nthreads())
     try:
-        with open_runner(None, cluster.address) as runner:
-            with pytest.raises(ClusterError, match=f"{first} is paused for lack of memory"):
-                list(runner.map(pause_at, [first] * 4))
+        with (
+            open_runner(None, cluster.address) as runner,
+            pytest.raises(ClusterError, match=f"{first} is paused for lack of memory"),
+        ):
+            list(runner.map(pause_at, [first] * 4))
     finally:
         cluster.client.run(lambda dask_worker: setattr(dask_worker, "status", Status.running))
 

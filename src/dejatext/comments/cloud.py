@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from dejatext.comments.foreign import UNDETERMINED, other_language
 from dejatext.comments.learning import learn_words
@@ -21,6 +22,7 @@ from dejatext.comments.spam import find_spam
 from dejatext.comments.terms import load_splitter
 from dejatext.readers import Input, ReadOptions
 from dejatext.readers.guesses import describe_guesses
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.tasks.progress import Progress
 from dejatext.text.language import name_language
 from dejatext.text.wording import count
@@ -45,9 +47,7 @@ def opinion_cloud(
     progress.start("Reading comments")
     read = read_comments(paths, options)
     progress.start("Judging comments", len(read.comments))
-    splitter = load_splitter()
-    terms = [tuple(splitter.split(comment.text)) for comment in read.comments]
-    languages = [other_language(each) for each in terms]
+    read, terms, languages = _split_all(read)
     spam = list(find_spam(read.comments, terms))
     rows = list(zip(terms, languages, spam, strict=True))
     lessons = (each for each, language, repeats in rows if not (language or repeats))
@@ -85,6 +85,26 @@ def opinion_cloud(
         unreadable=len(read.unread),
         not_checked=tuple(_not_checked(read, foreign)),
     )
+
+
+def _split_all(read: Comments) -> tuple[Comments, list[tuple[str, ...]], list[str | None]]:
+    """The comments with their terms and languages. One that causes an error counts as unread."""
+    splitter = load_splitter()
+
+    def split(text: str) -> tuple[tuple[str, ...], str | None]:
+        own = tuple(splitter.split(text))
+        return own, other_language(own)
+
+    kept, unread, terms, languages = [], list(read.unread), [], []
+    for comment in read.comments:
+        outcome = attempt(split, comment.text)
+        if isinstance(outcome, Failure):
+            unread.append(f"{comment.name} could not be judged, because of {outcome}.")
+        else:
+            kept.append(comment)
+            terms.append(outcome[0])
+            languages.append(outcome[1])
+    return replace(read, comments=tuple(kept), unread=tuple(unread)), terms, languages
 
 
 def _judge(

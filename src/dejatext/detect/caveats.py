@@ -13,6 +13,7 @@ class Code(StrEnum):
     NO_MODEL = "no-model"
     WORDS_ONLY = "words-only"
     UNCOVERED_LANGUAGE = "uncovered-language"
+    MEANING_FAILED = "meaning-failed"
     NO_VECTORS = "no-vectors"
     BASELINE = "baseline"
     NO_GUARANTEE = "no-guarantee"
@@ -34,6 +35,8 @@ _WORDING = {
     "be found.",
     Code.UNCOVERED_LANGUAGE: "Text in {detail} was not checked for meaning, because the model "
     "does not cover that language: {names}.",
+    Code.MEANING_FAILED: "Text that caused an error in dejatext was not checked for meaning: "
+    "{names}.",
     Code.NO_VECTORS: "{count:,} of the documents in the library {library} have no vectors, so they "
     "were compared by words only. `dejatext index add {library}` gives them vectors.",
     Code.BASELINE: "The method was {detail}",

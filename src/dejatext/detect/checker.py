@@ -1,6 +1,7 @@
 """Checking one document against a collection: search by words and by meaning, then review."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dejatext.detect.background.sharing import Sharing
@@ -8,6 +9,7 @@ from dejatext.detect.background.usage import Usage
 from dejatext.detect.background.weighing import Weigher
 from dejatext.detect.claims import claim_words
 from dejatext.detect.collection import Collection
+from dejatext.detect.incomplete import checked_in_part
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import CheckedDocument, Settings
@@ -16,9 +18,11 @@ from dejatext.detect.review.holders import Holders, Holding
 from dejatext.detect.review.template import find_template, without
 from dejatext.detect.search import Searcher
 from dejatext.fingerprint.segment import TASK_SIZE
+from dejatext.similarity.windows import FAILED
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.tasks.runner import batches
 from dejatext.text.disguises import find_disguises
-from dejatext.text.document import Document
+from dejatext.text.document import Document, Status
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
 
@@ -67,6 +71,17 @@ class Checker:
         return [self.check(*job) for job in batch]
 
     def check(self, owner: int, document: Document, number: int | None) -> Outcome:
+        """An unexpected error costs this document alone, and its status says so."""
+        outcome = attempt(self._check, owner, document, number)
+        if isinstance(outcome, Failure):
+            reason = f"{document.name} could not be checked, because of {outcome}."
+            return replace(_unmatched(document), status=Status.UNREADABLE, reason=reason), []
+        checked, uncovered = outcome
+        if FAILED in uncovered:
+            checked = checked_in_part(checked, "was compared by its words alone, after an error")
+        return checked, uncovered
+
+    def _check(self, owner: int, document: Document, number: int | None) -> Outcome:
         text, min_words = (
             document.text if document.status.has_text else "",
             self._settings.min_words,
@@ -97,20 +112,29 @@ class Checker:
         claims = claim_words(words, supplied + found, min_words)
         many = self._settings.ignore_shared_by
         matches, listed = review(document, words, claims, holders, sharing, many)
-        checked = CheckedDocument(
-            name=document.name,
-            status=document.status,
-            reason=document.reason,
-            encoding=document.encoding,
+        checked = replace(
+            _unmatched(document),
             words=count_words(words),
-            unread_pages=document.unread_pages,
-            metadata=document.metadata,
-            text=document.text,
             matches=matches,
             flags=tuple(sorted({*document.flags, *find_disguises(text)})),
-            hidden=document.hidden,
-            submission=document.submission,
             listed_words=listed,
-            pages=document.pages,
         )
         return checked, uncovered
+
+
+def _unmatched(document: Document) -> CheckedDocument:
+    return CheckedDocument(
+        name=document.name,
+        status=document.status,
+        reason=document.reason,
+        encoding=document.encoding,
+        words=0,
+        unread_pages=document.unread_pages,
+        metadata=document.metadata,
+        text=document.text,
+        matches=(),
+        flags=document.flags,
+        hidden=document.hidden,
+        submission=document.submission,
+        pages=document.pages,
+    )

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
-from dejatext.similarity.windows import find_uncovered, read_meaning, shrink
+from dejatext.similarity.windows import read_meaning, shrink
 from dejatext.tasks.kernel import as_int, kernel, step
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def encode(text: str, embedding: Embedding) -> DocumentVectors:
         language_numbers(sentences.languages),
         _signs(windows.vectors),
         language_numbers(windows.languages),
-        int(language_numbers([*find_uncovered(sentences.languages, embedding), ""])[0]),
+        int(language_numbers([*meaning.uncovered, ""])[0]),
     )
 
 

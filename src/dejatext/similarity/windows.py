@@ -1,7 +1,7 @@
 """Windows: the vectors of a few sentences together, by which texts find each other by meaning."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences, read_sentences
 from dejatext.similarity.token_table import SCALE
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.tasks.kernel import kernel
+
+FAILED = "qaa"
+"""Stands for the language of a text that caused an error. ISO 639 keeps it for private use."""
 
 _WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
 MAX_WINDOW = 15
@@ -34,16 +38,24 @@ class Meaning:
     sentences: Sentences
     windows: Windows
     uncovered: list[str]
-    """Its languages that the model does not cover."""
+    """Its languages that the model does not cover, or `FAILED`."""
 
 
 def read_meaning(text: str, embedding: Embedding) -> Meaning:
+    """A text that causes an error has no sentences, and can still be compared by its words."""
+    meaning = attempt(_read_meaning, text, embedding)
+    if isinstance(meaning, Failure):
+        return replace(_read_meaning("", embedding), uncovered=[FAILED])
+    return meaning
+
+
+def _read_meaning(text: str, embedding: Embedding) -> Meaning:
     sentences = read_sentences(text, embedding)
-    uncovered = find_uncovered(sentences.languages, embedding)
+    uncovered = _find_uncovered(sentences.languages, embedding)
     return Meaning(sentences, _make_windows(sentences, embedding), uncovered)
 
 
-def find_uncovered(languages: NDArray[np.str_], embedding: Embedding) -> list[str]:
+def _find_uncovered(languages: NDArray[np.str_], embedding: Embedding) -> list[str]:
     """Of the languages of a text's sentences, those that matter and that the model lacks."""
     enough = max(min(_FEW, len(languages) / 2), len(languages) / 20)
     return [

@@ -15,7 +15,10 @@ _CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": UNKNOWN}
 
 def identify_language(text: str) -> str:
     """The ISO 639 code of the main language, or `UNKNOWN` if the text is too short to tell."""
-    reliable, _, guesses = pycld2.detect(_REFUSED.sub(" ", text), isPlainText=True)
+    try:
+        reliable, _, guesses = pycld2.detect(_REFUSED.sub(" ", text), isPlainText=True)
+    except pycld2.error:
+        return UNKNOWN
     code: str = guesses[0][1]
     return _CODES.get(code, code) if reliable else UNKNOWN
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.text.language import identify_language
 
 # Its time grows with the square of a paragraph's brackets, so it gets a few pages at a time.
@@ -14,7 +16,9 @@ _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n")
 _STOP = re.compile(r"[.!?]\s+(?=[^\W\d_a-z])|[。！？]")
 # It would keep a quotation whole, however many sentences that has, so it is shown no marks.
 _QUOTES = "\"“”„«»‹›「」『』'‘’‚"
-_UNFIT = re.compile(f"[\r\ud800-\udfff{_QUOTES}]")
+# It takes every space for one byte long, and panics at a wider one.
+_WIDE_SPACES = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+_UNFIT = re.compile(f"[\r\ud800-\udfff{_QUOTES}{_WIDE_SPACES}]")
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -25,9 +29,8 @@ def split_sentences(text: str) -> Iterator[tuple[int, int]]:
         language = identify_language(text[start : min(end, start + _SAMPLE)]) or "en"
         for offset, paragraph_end in _paragraphs(text, start, end):
             paragraph = _UNFIT.sub(" ", text[offset:paragraph_end])
-            for sentence in sentencex.get_sentence_boundaries(language, paragraph):
-                spelled = sentence["text"]
-                first = offset + sentence["end_index"] - len(spelled.lstrip())
+            for spelled, reached in _split_paragraph(paragraph, language):
+                first = offset + reached - len(spelled.lstrip())
                 last = first + len(spelled.strip())
                 if last > first:
                     while first > done and text[first - 1] in _QUOTES:
@@ -36,6 +39,15 @@ def split_sentences(text: str) -> Iterator[tuple[int, int]]:
                         last += 1
                     yield first, (done := last)
         start = end
+
+
+def _split_paragraph(paragraph: str, language: str) -> list[tuple[str, int]]:
+    """Each sentence and its end. Should sentencex fail, every stop before a capital ends one."""
+    found = attempt(sentencex.get_sentence_boundaries, language, paragraph)
+    if isinstance(found, Failure):
+        ends = [0, *(stop.end() for stop in _STOP.finditer(paragraph)), len(paragraph)]
+        return [(paragraph[start:end], end) for start, end in pairwise(ends)]
+    return [(sentence["text"], sentence["end_index"]) for sentence in found]
 
 
 def _chunk_end(text: str, start: int) -> int:

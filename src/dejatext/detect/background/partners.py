@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from dejatext.detect.claims import claim_words
+from dejatext.detect.incomplete import checked_in_part
 from dejatext.detect.passage import LINK, Origin, Passage
 from dejatext.detect.result import CheckedDocument, Group, Kind, Match
 from dejatext.detect.review.groups import review
 from dejatext.detect.review.holders import Holders
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.text.document import Document, Span
 from dejatext.text.masks import Mask, stretches_of
 from dejatext.text.rarity import read_words
@@ -35,10 +37,13 @@ def show_to_partners(
                 and not _is_shown(match, by_name[match.source])
             ):
                 unshown[match.source].append((given[each.name], match))
-    return [
-        _add(each, given[each.name], unshown[each.name]) if each.name in unshown else each
-        for each in checked
-    ]
+    for name, others in unshown.items():
+        if (partner := by_name[name]).status.has_text:
+            added = attempt(_add, partner, given[name], others)
+            if isinstance(added, Failure):
+                added = checked_in_part(partner, f"lacks some matches, because of {added}")
+            by_name[name] = added
+    return list(by_name.values())
 
 
 def _is_shown(match: Match, partner: CheckedDocument) -> bool:

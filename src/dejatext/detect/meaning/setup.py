@@ -11,7 +11,7 @@ from dejatext.detect.passage import LEFT_OUT, Origin
 from dejatext.fingerprint.segment import TASK_SIZE
 from dejatext.index.stored_meaning import StoredMeaning
 from dejatext.similarity.embedding import Embedding
-from dejatext.similarity.windows import Meaning, read_meaning
+from dejatext.similarity.windows import FAILED, Meaning, read_meaning
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.language import name_language
@@ -52,9 +52,12 @@ def name_uncovered(texts: Iterable[tuple[str, list[str]]], checked: set[str]) ->
             names.setdefault(language, set()).add(name)
     for language, own in sorted(names.items()):
         listed = tuple(sorted({*sorted(own)[:MOST_NAMES], *(own & checked)}))
-        yield Caveat(
-            Code.UNCOVERED_LANGUAGE, listed, count=len(own), detail=name_language(language)
-        )
+        if language == FAILED:
+            yield Caveat(Code.MEANING_FAILED, listed, count=len(own))
+        else:
+            yield Caveat(
+                Code.UNCOVERED_LANGUAGE, listed, count=len(own), detail=name_language(language)
+            )
 
 
 def _read_batch(embedding: Embedding, origins: list[Origin]) -> list[Meaning]:

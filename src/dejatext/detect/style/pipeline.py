@@ -26,6 +26,7 @@ from dejatext.detect.style.result import (
 from dejatext.errors import InputError
 from dejatext.readers import Input, read
 from dejatext.readers.options import ReadOptions
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.tasks.progress import Progress, announce_compiling
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document
@@ -85,12 +86,18 @@ def style(
 
 def judge_style(document: Document, method: Method | str = Method.DEFAULT) -> DocumentStyle:
     """Look at the style of one document. Safe to call from several threads."""
-    method, text = _method(method), document.text
+    method = _method(method)
     result = DocumentStyle(
-        document.name, text, document.status, Outcome.NOT_JUDGED, document.reason
+        document.name, document.text, document.status, Outcome.NOT_JUDGED, document.reason
     )
-    if not document.status.has_text:
-        return result
+    judged = attempt(_judge, document, method, result) if document.status.has_text else result
+    if isinstance(judged, Failure):
+        return replace(result, reason=f"Its style was not judged, because of {judged}.")
+    return judged
+
+
+def _judge(document: Document, method: Method, result: DocumentStyle) -> DocumentStyle:
+    text = document.text
     if len(text) > MAX_LENGTH:
         limit = f"{MAX_LENGTH // 10**6} million characters"
         return replace(result, reason=f"It is over the limit of {limit}. Split it into parts.")
