@@ -86,7 +86,7 @@ def stream(content, entries=""):
     return f"<<{entries}/Length {len(content)}>>\nstream\n{content}\nendstream"
 
 
-def pdf(*pages, catalogue="", entries="", codes=None, form=""):
+def pdf(*pages, catalogue="", entries="", codes=None, form="", of_form=""):
     """`codes` maps bytes to what they mean in the font `Mapped`; `form` is drawn by `/Form Do`."""
     pairs = [
         f"<{ord(code):02x}> <{meaning.encode('utf-16-be').hex()}>"
@@ -95,20 +95,25 @@ def pdf(*pages, catalogue="", entries="", codes=None, form=""):
     font = "/Type/Font/Subtype/Type1/Encoding/WinAnsiEncoding/BaseFont/Helvetica"
     kids = " ".join(f"{6 + 2 * at} 0 R" for at in range(len(pages)))
     box = f"[0 0 {WIDTH} {HEIGHT}]"
+    layer = f"{6 + 2 * len(pages)} 0 R"
     objects = [
         f"<</Type/Catalog/Pages 2 0 R{catalogue}>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
         f"<</Font<</Plain<<{font}>>/Bold<<{font}-Bold>>/Mapped<<{font}/ToUnicode 4 0 R>>>>"
-        "/ExtGState<</Clear<</ca 0>>/Faint<</ca 0.02>>>>/XObject<</Form 5 0 R>>>>",
+        "/ExtGState<</Clear<</ca 0>>/Faint<</ca 0.02>>/Half<</ca 0.5>>"
+        "/Marker<</BM/Multiply>>>>/XObject<</Form 5 0 R>>"
+        f"/Properties<</Layer {layer}>>>>",
         stream(
             "1 begincodespacerange <00> <ff> endcodespacerange "
             f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar"
         ),
-        stream(form, f"/Subtype/Form/BBox{box}/Resources 3 0 R/Group<</S/Transparency>>"),
+        stream(form, f"/Subtype/Form/BBox{box}/Resources 3 0 R/Group<</S/Transparency>>{of_form}"),
     ]
     for page in pages:
         links = f"/Parent 2 0 R/Resources 3 0 R/Contents {len(objects) + 2} 0 R"
         objects += [f"<</Type/Page/MediaBox{box}{links}{entries}>>", stream(page)]
+    if "/OCProperties" in catalogue:
+        objects.append("<</Type/OCG/Name(Layer)>>")
     file, table = "%PDF-1.7\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, start=1):
         table += f"{len(file):010} 00000 n \n"

@@ -15,7 +15,7 @@ from dejatext.errors import InputError
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.pdf import page_boxes, read_pdf
-from dejatext.readers.pdf.ocr import require_tesseract
+from dejatext.readers.tesseract import require_tesseract
 from dejatext.text.document import Page, Status
 
 PROSE = (

@@ -94,7 +94,7 @@ ItemColumn = Annotated[
     str | None,
     typer.Option("--item-column", metavar="NAME", help="The column of items.  [default: item]"),
 ]
-Ocr = Annotated[bool, typer.Option("--ocr", help="Read scanned PDF pages with Tesseract.")]
+Ocr = Annotated[bool, typer.Option("--ocr", help="Read scans and pictures of text with Tesseract.")]
 OcrLanguage = Annotated[
     str,
     typer.Option("--ocr-language", metavar="CODE", help="Tesseract's language, such as deu+eng."),

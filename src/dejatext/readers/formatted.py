@@ -18,10 +18,11 @@ from dejatext.text.document import Document, Status
 SECONDS = 30
 """A file has this long, and as long again for each megabyte."""
 OCR_SECONDS = 600
-"""The same, for a PDF whose scanned pages are to be read."""
+"""The same, for a file whose pictures are to be read."""
 BATCH_SECONDS = 120
 """For each batch of a Parquet file's rows."""
 
+_WITH_PICTURES = ("pdf", "docx", "odt", "pptx", "rtf", "ole")
 _READERS = {
     "pdf": "pdf",
     **{kind: f"office.{kind}" for kind in ("docx", "odt", "pptx", "doc", "rtf")},
@@ -30,7 +31,9 @@ _READERS = {
 
 
 def parsing_job(kind: str, data: bytes, place: Place, options: ReadOptions) -> Job[list[Document]]:
-    seconds = (OCR_SECONDS if options.ocr and kind == "pdf" else SECONDS) * (1 + len(data) / 1e6)
+    seconds = (OCR_SECONDS if options.ocr and kind in _WITH_PICTURES else SECONDS) * (
+        1 + len(data) / 1e6
+    )
     return Job(
         partial(_parse, kind, data, place, options),
         seconds,

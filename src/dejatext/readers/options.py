@@ -40,6 +40,6 @@ class ReadOptions:
         if self.group_by == "" or (isinstance(self.group_by, int) and self.group_by < 0):
             raise InputError("--group-by takes a folder level, from 1, or the name of a column.")
         if self.ocr:
-            from dejatext.readers.pdf.ocr import require_tesseract
+            from dejatext.readers.tesseract import require_tesseract
 
             require_tesseract(self.ocr_language)

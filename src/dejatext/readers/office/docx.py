@@ -7,6 +7,7 @@ from dejatext.readers.office.drawing import diagram_text
 from dejatext.readers.office.flow import Field, Note, Paragraph, compose, mark_bibliography
 from dejatext.readers.office.look import UNKNOWN, UNSET, Colour, Look, is_coloured
 from dejatext.readers.office.ooxml import Part, alternative, main_part
+from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import Element, attribute, child, descendant, local
 from dejatext.readers.office.word_shapes import Drawing
 from dejatext.readers.office.word_styles import Format, Styles, role_of
@@ -26,7 +27,8 @@ _EFFECTS = frozenset(("outline", "emboss", "imprint", "shadow", "glow", "textOut
 
 
 def read_docx(data: bytes, options: ReadOptions) -> Document:
-    return _Reader(data, 1).read()
+    pictures = Pictures(options)
+    return pictures.with_status(_Reader(data, 1, pictures).read())
 
 
 class _Setting(NamedTuple):
@@ -81,9 +83,10 @@ class _Story:
 
 
 class _Reader:
-    def __init__(self, data: bytes, depth: int) -> None:
+    def __init__(self, data: bytes, depth: int, pictures: Pictures) -> None:
         self._main = main_part(data, "document", "a Word document")
         self._depth = depth
+        self._pictures = pictures
         self._styles = Styles(self._main)
         self._notes: dict[str, dict[str | None, Element]] = {}
         self._chunks: set[str] = set()
@@ -238,6 +241,8 @@ class _Reader:
         section = self._sections[self._section] if self._section < len(self._sections) else None
         concealed = setting.concealed or drawing.concealed(section)
         story.current.backdrop |= not concealed and drawing.is_backdrop()
+        if not concealed:
+            story.boxes += self._pictures.read_drawn(element, setting.part)
         boxes = list(drawing.boxes())
         for content, fill in boxes:
             story.boxes += self._story(
@@ -254,10 +259,10 @@ class _Reader:
         self._chunks.add(part.name)
         data = part.read()
         if not data.startswith(b"PK\x03\x04"):
-            return [Paragraph([read_chunk(part.name, data)])]
+            return [Paragraph([read_chunk(part.name, data, self._pictures)])]
         if self._depth == MAX_NESTING:
             raise NotReadError(f"has documents nested over {MAX_NESTING} deep.", Status.TOO_LARGE)
-        return [Paragraph([_Reader(data, self._depth + 1).read()])]
+        return [Paragraph([_Reader(data, self._depth + 1, self._pictures).read()])]
 
     def _headers_have_backdrop(self) -> bool:
         drawings = (

@@ -1,15 +1,18 @@
 """OpenDocument text, as it would be printed with every tracked change accepted."""
 
+import base64
 import re
+from contextlib import suppress
 
 from dejatext.readers.office.flow import LOGO_WIDTH, Note, Paragraph, compose, mark_bibliography
 from dejatext.readers.office.look import UNKNOWN, Look, is_coloured, measure, off_page
 from dejatext.readers.office.odt_styles import Styles
+from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import Element, attribute, attributes, child, descendant, local
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, locked
 from dejatext.readers.xml import parse_xml
-from dejatext.readers.zips import open_package
+from dejatext.readers.zips import Package, open_package
 from dejatext.text.document import Document, Role
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -35,16 +38,19 @@ def read_odt(data: bytes, options: ReadOptions) -> Document:
     shared = parse_xml(package.read("styles.xml")) if "styles.xml" in package else None
     styles = Styles(content, shared)
     paragraphs: list[Paragraph] = []
-    reader = _Reader(styles)
+    pictures = Pictures(options)
+    reader = _Reader(styles, package, pictures)
     reader.blocks(body, paragraphs, Look(), in_body=True)
     drawn = (each for master in styles.masters for each in master.iter(_DRAWING + "*"))
     backdrop = any(measure(attribute(each, "width")) >= LOGO_WIDTH for each in drawn)
     page = UNKNOWN if child(body, "text") is None else styles.page_colour
-    return compose(paragraphs + reader.descriptions, page, backdrop)
+    return pictures.with_status(compose(paragraphs + reader.descriptions, page, backdrop))
 
 
 class _Reader:
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: Styles, package: Package, pictures: Pictures) -> None:
+        self._package = package
+        self._pictures = pictures
         self._styles = styles
         self.descriptions: list[Paragraph] = []
         """Of drawn shapes. Those of pictures are often generated, and would match one another."""
@@ -142,8 +148,21 @@ class _Reader:
         if not is_frame and (description := child(element, "desc")) is not None:
             self.descriptions.append(Paragraph(role=Role.NOTE))
             _add(self.descriptions[-1], description.text, Look(concealed=concealed))
+        if not concealed:
+            found += self._picture(element)
         # Anything may show through an empty fill.
         self.blocks(element, found, Look(ground=style.fill or UNKNOWN, concealed=concealed), False)
+
+    def _picture(self, frame: Element) -> list[Paragraph]:
+        """Of a frame's images, which are versions of one picture, the last is the plainest."""
+        for image in frame.findall(_DRAWING + "image")[-1:]:
+            name = (attribute(image, "href") or "").removeprefix("./")
+            if name in self._package:
+                return self._pictures.read(self._package.read(name))
+            if (inline := child(image, "binary-data")) is not None:
+                with suppress(ValueError):
+                    return self._pictures.read(base64.b64decode(inline.text or ""))
+        return []
 
 
 def _add(paragraph: Paragraph, text: str | None, look: Look) -> None:

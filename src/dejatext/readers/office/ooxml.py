@@ -33,6 +33,14 @@ class Part:
                 return self._part(self._relationships[value][1])
         raise NotReadError(f"is damaged: {self.name} refers to a part that is not there.")
 
+    def find(self, reference: Element, attribute: str) -> "Part | None":
+        """The same, for a part that the file can do without."""
+        try:
+            part = self.by_id(reference, attribute)
+        except NotReadError:
+            return None
+        return part if part.name in self._package else None
+
     def by_type(self, kind: str) -> "Part | None":
         """The related part of a kind such as `styles`, if the package has it."""
         return next(self.all_of_type(kind), None)

@@ -19,6 +19,7 @@ from dejatext.readers.office.look import (
     off_page,
 )
 from dejatext.readers.office.ooxml import Part, alternative, main_part
+from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import (
     Element,
     attribute,
@@ -42,13 +43,14 @@ def read_pptx(data: bytes, options: ReadOptions) -> Document:
     size = _pair(child(main.root, "sldSz"), "cx", "cy")
     first = int(measure(main.root.get("firstSlideNum"), default=1))
     parts = dict.fromkeys(main.by_id(entry) for entry in main.root.iterfind("{*}sldIdLst/{*}sldId"))
-    builder = TextBuilder()
+    builder, pictures = TextBuilder(), Pictures(options)
     for number, part in enumerate(parts):
-        builder.page(Page(number + 1, str(first + number)))
-        write(builder, _Slide(part, size).paragraphs(), UNKNOWN)
+        pictures.page = Page(number + 1, str(first + number))
+        builder.page(pictures.page)
+        write(builder, _Slide(part, size, pictures).paragraphs(), UNKNOWN)
         if notes := part.by_type("notesSlide"):
-            write(builder.note(), _Slide(notes, (0, 0)).paragraphs(), UNKNOWN)
-    return builder.build()
+            write(builder.note(), _Slide(notes, (0, 0), pictures).paragraphs(), UNKNOWN)
+    return pictures.with_status(builder.build())
 
 
 class _Box(NamedTuple):
@@ -61,7 +63,8 @@ class _Box(NamedTuple):
 
 
 class _Slide:
-    def __init__(self, part: Part, size: tuple[float, float]) -> None:
+    def __init__(self, part: Part, size: tuple[float, float], pictures: Pictures) -> None:
+        self._pictures = pictures
         self._part = part
         self._size = size
         layout = part.by_type("slideLayout")
@@ -85,6 +88,8 @@ class _Slide:
             return
         if len(shape) and attribute(child(shape[0], "cNvPr"), "hidden") in ("1", "true"):
             concealed = concealed or "invisible"
+        if not concealed and local(str(shape.tag)) != "grpSp":
+            yield from self._pictures.read_drawn(shape, self._part)
         for member in _shapes(shape):
             yield from self._shape(member, concealed, outermost)
         if (body := child(shape, "txBody")) is not None:

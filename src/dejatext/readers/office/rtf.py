@@ -1,5 +1,6 @@
 """Rich Text Format, as it would be printed with every tracked change accepted."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dejatext.readers.office.flow import (
@@ -23,7 +24,9 @@ from dejatext.readers.office.look import (
     off_page,
     rgb,
 )
+from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.rtf_tokens import (
+    BINARY,
     BYTES,
     CLOSE,
     OPEN,
@@ -48,12 +51,12 @@ _OF_PARAGRAPHS = _words("s li fi ls qc outlinelevel cbpat shading intbl itap")
 _OF_SHAPES = _words("shpleft shpright shptop shpbottom shpbxpage shpbypage shpwr shpfblwtxt")
 _OF_DOCUMENT = _words("ansicpg deff paperw paperh pgwsxn pghsxn viewbksp")
 _SKIPPED = _words(
-    "info pict objdata annotation xe tc tcn listtext pntext pn shprslt nonshppict filetbl revtbl "
+    "info objdata annotation xe tc tcn listtext pntext pn shprslt nonshppict filetbl revtbl "
     "listtable listoverridetable ftnsep ftnsepc ftncn aftnsep aftnsepc aftncn"
 )
 _RUNNING = _words("header headerl headerr headerf footer footerl footerr footerf")
 _TABLES = _words("fonttbl colortbl stylesheet fldinst sn sv")
-_ENTERED = _words("shpinst ud do dptxbxtext shptxt footnote background moMath")
+_ENTERED = _words("shppict shpinst ud do dptxbxtext shptxt footnote background moMath")
 _CHARACTERS = {
     "tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "lquote": "‘", "rquote": "’",
     "ldblquote": "“", "rdblquote": "”", "bullet": "•", "emspace": " ", "enspace": " ",
@@ -65,10 +68,15 @@ _PLATFORM_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 
 
 def read_rtf(data: bytes, options: ReadOptions) -> Document:
+    pictures = Pictures(options)
+    return pictures.with_status(rtf_text(data, pictures))
+
+
+def rtf_text(data: bytes, pictures: Pictures) -> Document:
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if not data.startswith(b"{\\rtf"):
         raise NotReadError("is damaged, or is not in Rich Text Format.")
-    return _Reader().read(data)
+    return _Reader(pictures).read(data)
 
 
 @dataclass(slots=True)
@@ -90,7 +98,7 @@ class _Group:
     format: dict[str, int] = field(default_factory=dict)
     """Shared with the groups around it, so it is replaced and never changed."""
     destination: str = ""
-    """What its text is for: "" for the story, `skip`, or one of `_TABLES`."""
+    """What its text is for: "" for the story, `skip`, `pict`, or one of `_TABLES`."""
     opened: str = ""
     """The control word that has something to finish when the group closes."""
     fields: tuple[Field, ...] = ()
@@ -99,7 +107,9 @@ class _Group:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures = pictures
+        self._picture = bytearray()
         self._body = _Story()
         self._groups = [_Group(self._body)]
         self._settings: dict[str, int] = {}
@@ -122,6 +132,10 @@ class _Reader:
                 self._close(self._groups.pop())
             elif group.destination == "skip":
                 pass
+            elif group.destination == "pict":
+                self._in_picture(group, word, text)
+            elif word == BINARY:
+                pass
             elif word == UNICODE:
                 self._text(group, text.decode("utf-16-le", "replace"))
             elif word == BYTES:
@@ -132,6 +146,15 @@ class _Reader:
                 self._control(group, word, number)
             starred = word == "\\*"
         return compose(self._body.paragraphs, self._page, self._backdrop)
+
+    def _in_picture(self, group: _Group, word: str, text: bytes) -> None:
+        if not group.opened:  # The groups within it hold its properties.
+            group.destination = "skip"
+        elif word == BINARY:
+            self._picture += text
+        elif word == BYTES:
+            with suppress(ValueError):
+                self._picture += bytes.fromhex(text.decode("ascii"))
 
     def _control(self, group: _Group, word: str, number: int) -> None:
         story = group.story
@@ -173,6 +196,8 @@ class _Reader:
         if word in _TABLES or word in ("upr", "ud"):
             # \upr has its text twice: for old programs, and then in \ud.
             group.destination = "" if word == "ud" else word
+        elif word == "pict":
+            group.destination, group.opened, self._picture = word, word, bytearray()
         elif word in _RUNNING:
             group.story, group.running = _Story(), True
         elif word == "field":
@@ -205,6 +230,10 @@ class _Reader:
             self._end_paragraph(group)
         elif group.opened == "field":
             group.fields[-1].close(outer.story.current)
+        elif group.opened == "pict":
+            is_gone = any(map(group.format.get, ("deleted", "mvf", "v"))) or self._concealed(group)
+            if not (is_gone or group.running or group.shape.get("background")):
+                group.story.boxes += self._pictures.read(bytes(self._picture))
         elif group.opened == "background":
             fill = _fill(group.shape) or WHITE
             self._page = fill if fill == WHITE or self._settings.get("viewbksp") else UNKNOWN

@@ -12,9 +12,9 @@ from dejatext.text.document import Status
 MAX_DEPTH = 256
 """The most groups inside one another."""
 
-OPEN, CLOSE, BYTES, UNICODE = "{", "}", "'", "u"
+OPEN, CLOSE, BYTES, UNICODE, BINARY = "{", "}", "'", "u", "bin"
 Token = tuple[str, int, bytes]
-"""A control word or one of the four kinds above; its number, 1 if it has none; and any text."""
+"""A control word or one of the five kinds above; its number, 1 if it has none; and any text."""
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|([^\\{}]+)|([{}])|\\'([0-9a-fA-F]{2})|\\(.)", re.S
@@ -39,6 +39,7 @@ def tokens(data: bytes) -> Iterator[Token]:
         word, digits, plain, brace, code, symbol = found.groups()
         number = int(digits) if digits else 1
         if word == b"bin":
+            yield BINARY, 1, data[at : at + max(0, number)]
             at += max(0, number)
         elif word == b"u" or plain or code or symbol in (b"\\", b"{", b"}"):
             if word:

@@ -5,17 +5,18 @@ import email.policy
 
 from dejatext.readers.encoding import detect_encoding
 from dejatext.readers.markup.html import read_html
-from dejatext.readers.office.rtf import read_rtf
+from dejatext.readers.office.pictures import Pictures
+from dejatext.readers.office.rtf import rtf_text
 from dejatext.readers.options import ReadOptions
 from dejatext.text.document import Document
 
 
-def read_chunk(name: str, data: bytes) -> Document:
+def read_chunk(name: str, data: bytes, pictures: Pictures) -> Document:
     """Read RTF, plain text, a web archive or HTML."""
     if not data.strip():
         return Document("")
     if data.lstrip().startswith(b"{\\rtf"):
-        return read_rtf(data, ReadOptions())
+        return rtf_text(data, pictures)
     if name.lower().endswith(".txt"):
         return Document(data.decode(detect_encoding(data), "replace").strip("\ufeff\r\n"))
     if name.lower().endswith((".mht", ".mhtml")) or data[:13].lower() == b"mime-version:":

@@ -17,7 +17,16 @@ from dejatext.readers.pdf.model import Box
 from dejatext.text.document import Status
 
 _LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents.
-_TYPED_ANNOTATIONS = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET)
+# These put text or pictures on the page, or may cover some of it.
+_DRAWN_ANNOTATIONS = (
+    raw.FPDF_ANNOT_FREETEXT,
+    raw.FPDF_ANNOT_WIDGET,
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_SQUARE,
+    raw.FPDF_ANNOT_CIRCLE,
+    raw.FPDF_ANNOT_POLYGON,
+    raw.FPDF_ANNOT_INK,
+)
 _TURN_SAMPLES = 9
 
 _P, _I = ctypes.c_void_p, ctypes.c_int
@@ -41,6 +50,15 @@ object_matrix = _bind(raw.FPDFPageObj_GetMatrix, _I, _P, _P)
 fill_colour = _bind(raw.FPDFPageObj_GetFillColor, _I, _P, _P, _P, _P, _P)
 stroke_colour = _bind(raw.FPDFPageObj_GetStrokeColor, _I, _P, _P, _P, _P, _P)
 draw_mode = _bind(raw.FPDFPath_GetDrawMode, _I, _P, _P, _P)
+stroke_width = _bind(raw.FPDFPageObj_GetStrokeWidth, _I, _P, _P)
+clip_of = _bind(raw.FPDFPageObj_GetClipPath, _P, _P)
+clip_paths = _bind(raw.FPDFClipPath_CountPaths, _I, _P)
+clip_segments = _bind(raw.FPDFClipPath_CountPathSegments, _I, _P, _I)
+clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, _P, _P, _I, _I)
+segment_point = _bind(raw.FPDFPathSegment_GetPoint, _I, _P, _P, _P)
+mark_count = _bind(raw.FPDFPageObj_CountMarks, _I, _P)
+mark_of = _bind(raw.FPDFPageObj_GetMark, _P, _P, ctypes.c_ulong)
+mark_name = _bind(raw.FPDFPageObjMark_GetName, _I, _P, _P, ctypes.c_ulong, _P)
 set_active = _bind(raw.FPDFPageObj_SetIsActive, _I, _P, _I)
 render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode, _I, _P)
 font_size = _bind(raw.FPDFTextObj_GetFontSize, _I, _P, _P)
@@ -56,6 +74,15 @@ def slots(array: Any) -> list[int]:
     """The address of each item of a ctypes array, for a call to write to."""
     start, size = ctypes.addressof(array), ctypes.sizeof(array)
     return list(range(start, start + size, size // len(array)))
+
+
+def has_layer_mark(drawn: int) -> bool:
+    name, length = ctypes.create_string_buffer(6), ctypes.c_ulong()
+    for index in range(mark_count(drawn)):
+        mark_name(mark_of(drawn, index), name, len(name), ctypes.byref(length))
+        if name.raw == "OC\0".encode("utf-16-le"):
+            return True
+    return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +109,10 @@ def open_document(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 @contextmanager
 def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[OpenPage]:
-    """A page with its text upright, and with what was typed onto it. Raises `PdfiumError`."""
+    """A page with its text upright, and with what was added to it. Raises `PdfiumError`."""
     page = document[index]
     try:
-        if _has_typing(page) and raw.FPDFPage_Flatten(page, 0) == raw.FLATTEN_SUCCESS:
+        if _has_additions(page) and raw.FPDFPage_Flatten(page, 0) == raw.FLATTEN_SUCCESS:
             page.close()
             page = document[index]
         text = page.get_textpage()
@@ -99,12 +126,12 @@ def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[OpenPage]:
         page.close()
 
 
-def _has_typing(page: pdfium.PdfPage) -> bool:
+def _has_additions(page: pdfium.PdfPage) -> bool:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         subtype = raw.FPDFAnnot_GetSubtype(annotation)
         raw.FPDFPage_CloseAnnot(annotation)
-        if subtype in _TYPED_ANNOTATIONS:
+        if subtype in _DRAWN_ANNOTATIONS:
             return True
     return False
 

@@ -118,7 +118,7 @@ def _look_at(runs: list[Run], whole: Picture, artwork: Artwork) -> None:
     bare = None
     for run in runs:
         box = run.box
-        change = without.at(box) - whole.at(box)
+        change = without.at(box).astype("int16") - whole.at(box)
         on_artwork = any(box.meets(each.box) for each in artwork.backdrops)
         # On bare paper only darkening shows; white merely nicks the letters next to it.
         if not change.size or (abs(change) if on_artwork else change).max() > ALIKE:
@@ -129,7 +129,7 @@ def _look_at(runs: list[Run], whole: Picture, artwork: Artwork) -> None:
             brightness = bare.at(box).sum(axis=2) / 3
             if (brightness.max(axis=1) - brightness.min(axis=1)).max() > _INK:
                 continue
-        # Dark text that does not show may also be clipped or covered, as it often is in figures.
+        # Dark text that does not show is covered or clipped, which `obscured` looks into.
         background = without.at(box).mean(axis=(0, 1))
         if _is_faint(run.style) or _contrast(run.style, tuple(background)) < _INK:
             run.hidden = _reason(run.style)

@@ -14,6 +14,7 @@ _LATIN_1 = re.compile("[\xa1-\xb6\xb8-\xff]")
 _ASCII_WORD = re.compile("[A-Za-z]{4,}")
 _SYMBOLS = "!\"#$%&'()*+/;<>?@[\\]^`{}~"
 _LONGEST_STAMP = 400  # characters
+_SENTENCE = 40
 _MARGIN = 0.12
 _INK = 200
 
@@ -46,6 +47,28 @@ def is_nonsense(characters: str, text: pdfium.PdfTextPage) -> bool:
     return is_wordy and vowels < 0.18 * len(letters)
 
 
+def has_typed_text(visible: list[Run], artwork: Artwork) -> bool:
+    """Whether there is more than a scan's stamp, which is one line or stands at the foot."""
+    page = artwork.opened.box
+    upright = [run for run in visible if not run.style.slanted]
+    if _in_the_middle(upright, page):
+        return sum(len(run.text) for run in upright) > _SENTENCE
+    at_top = [run for run in upright if 2 * run.box.y0 > page.y0 + page.y1]
+    return may_be_figure(artwork) and sum(len(run.text) for run in at_top) > 3 * _SENTENCE
+
+
+def may_be_figure(artwork: Artwork) -> bool:
+    """Whether the images leave room for typed text, as the scan of a whole page does not."""
+    return 0 < artwork.image_share < 0.8
+
+
+def _in_the_middle(visible: list[Run], page: Box) -> bool:
+    x0, y0, x1, y1 = page
+    across, down = _MARGIN * (x1 - x0), _MARGIN * (y1 - y0)
+    middle = Box(x0 + across, y0 + down, x1 - across, y1 - down)
+    return any(run.box.meets(middle) and not run.style.slanted for run in visible)
+
+
 def is_scan(visible: list[Run], artwork: Artwork) -> bool:
     """Whether the page is a picture, with at most a stamp or a number for text."""
     outlined = artwork.shapes > 300
@@ -56,10 +79,7 @@ def is_scan(visible: list[Run], artwork: Artwork) -> bool:
     ink = artwork.picture(artwork.runs, scale=1).pixels.min(axis=2) < _INK
     if ink.mean() < 0.0003:
         return False
-    x0, y0, x1, y1 = artwork.opened.box
-    across, down = _MARGIN * (x1 - x0), _MARGIN * (y1 - y0)
-    middle = Box(x0 + across, y0 + down, x1 - across, y1 - down)
-    if not any(run.box.meets(middle) and not run.style.slanted for run in visible):
+    if not _in_the_middle(visible, artwork.opened.box):
         return True
     # Text in the middle may be a title on a photograph, or a caption. Print has many thin rows.
     for rows in ink.mean(axis=1), ink.mean(axis=0):

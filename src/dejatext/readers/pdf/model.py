@@ -135,6 +135,8 @@ class Fault(Enum):
     """Why a page was not read."""
 
     SCANNED = "scanned"
+    PICTURE = "picture"
+    """Its typed text was read, but a picture of text was not."""
     NONSENSE = "nonsense"
     DAMAGED = "damaged"
 
@@ -159,6 +161,11 @@ class Sheet:
     @property
     def page(self) -> Page:
         return Page(self.number, self.label or str(self.number))
+
+    @property
+    def has_body(self) -> bool:
+        """Whether its lines are its text, and not just a stamp on what could not be read."""
+        return self.fault in (None, Fault.PICTURE)
 
     def drop(self, lines: Sequence[Line]) -> None:
         """Take these lines out of the text, but keep what was hidden among them."""

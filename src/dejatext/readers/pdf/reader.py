@@ -36,7 +36,7 @@ def read_placed(data: bytes, options: ReadOptions) -> tuple[Document, list[Place
     footnotes = Footnotes(body)
     columns: list[list[Line]] = []
     for sheet in sheets:
-        if not sheet.fault:
+        if sheet.has_body:
             clear_sides(sheet, body)
             of_sheet = list(in_columns(sheet.lines, body))
             footnotes.take_from(sheet, of_sheet)

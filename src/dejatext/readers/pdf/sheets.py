@@ -4,11 +4,11 @@ import pypdfium2 as pdfium
 
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.pdf import engine, hidden, legibility, ocr
+from dejatext.readers.pdf import engine, hidden, layers, legibility, obscured, ocr, pictured
 from dejatext.readers.pdf.artwork import Artwork
 from dejatext.readers.pdf.characters import read_characters
 from dejatext.readers.pdf.lines import fill_sheet
-from dejatext.readers.pdf.model import Fault, Sheet
+from dejatext.readers.pdf.model import Fault, Run, Sheet
 from dejatext.readers.pdf.runs import read_runs
 from dejatext.text.document import Status
 
@@ -22,12 +22,13 @@ def read_sheets(data: bytes, options: ReadOptions) -> list[Sheet]:
         if len(document) > MAX_PAGES:
             problem = f"is over the limit of {MAX_PAGES:,} pages. Split it into parts."
             raise NotReadError(problem, Status.TOO_LARGE)
+        layered = layers.may_have_layers(data, document)
         sheets = [Sheet(index + 1) for index in range(len(document))]
         for index, sheet in enumerate(sheets):
             try:
                 sheet.label = _label(document, index)
                 with engine.open_page(document, index) as opened:
-                    _read(sheet, opened, options)
+                    _read(sheet, opened, options, layered)
             except pdfium.PdfiumError:
                 sheet.fault = Fault.DAMAGED
             if is_cut_short and not (sheet.lines or sheet.fault):
@@ -43,7 +44,7 @@ def _label(document: pdfium.PdfDocument, index: int) -> str:
     return "".join(filter(str.isprintable, label)).strip()[:40]
 
 
-def _read(sheet: Sheet, opened: engine.OpenPage, options: ReadOptions) -> None:
+def _read(sheet: Sheet, opened: engine.OpenPage, options: ReadOptions, layered: bool) -> None:
     characters = read_characters(opened.text)
     runs = []
     if legibility.is_nonsense(characters, opened.text):
@@ -55,10 +56,29 @@ def _read(sheet: Sheet, opened: engine.OpenPage, options: ReadOptions) -> None:
         if hidden.is_ocr_layer(runs, artwork):
             hidden.even_out_sizes(runs)
         else:
-            runs = hidden.mark_hidden(runs, artwork)
-            if legibility.is_scan([run for run in runs if not run.hidden], artwork):
-                sheet.fault = Fault.SCANNED
-    if sheet.fault and options.ocr and (words := ocr.recognise(opened, options.ocr_language)):
+            runs = obscured.mark_obscured(hidden.mark_hidden(runs, artwork), artwork, layered)
+            runs += _read_pictures(sheet, [run for run in runs if not run.hidden], artwork, options)
+    wants_ocr = options.ocr and not sheet.has_body
+    if wants_ocr and (words := ocr.recognise(opened, options.ocr_language)):
         hidden.even_out_sizes(words)
         runs, sheet.fault = [run for run in runs if run.hidden] + words, None
     fill_sheet(sheet, runs, opened.box)
+
+
+def _read_pictures(
+    sheet: Sheet, visible: list[Run], artwork: Artwork, options: ReadOptions
+) -> list[Run]:
+    """The words in the pictures beside typed text. What stays unread is the sheet's fault."""
+    is_scan = legibility.is_scan(visible, artwork)
+    is_all_scan = is_scan and not legibility.has_typed_text(visible, artwork)
+    places = [] if is_all_scan else pictured.pictures_of_text(visible, artwork)
+    words = []
+    if places and options.ocr:
+        with artwork.without(artwork.runs):
+            words = ocr.recognise(artwork.opened, options.ocr_language, places)
+        hidden.even_out_sizes(words)
+    if is_scan and not places and (is_all_scan or not legibility.may_be_figure(artwork)):
+        sheet.fault = Fault.SCANNED
+    elif not all(any(word.box.meets(place) for word in words) for place in places):
+        sheet.fault = Fault.PICTURE
+    return words

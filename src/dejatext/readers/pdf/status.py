@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
+from dejatext.readers import tesseract
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.pdf.model import Fault, Sheet
@@ -10,6 +11,7 @@ from dejatext.text.document import Document, Status
 
 _WHY = {
     Fault.SCANNED: "no text layer",
+    Fault.PICTURE: "a picture of text",
     Fault.NONSENSE: "a text layer that is nonsense",
     Fault.DAMAGED: "damaged",
 }
@@ -19,8 +21,8 @@ _MOST_RANGES = 12
 def with_status(document: Document, sheets: list[Sheet], options: ReadOptions) -> Document:
     """Raises `NotReadError` if no page was read."""
     faults = {sheet.fault for sheet in sheets if sheet.fault}
-    remedy = "OCR could not make out the text." if options.ocr else "Try --ocr."
-    if not any(sheet.lines and not sheet.fault for sheet in sheets):
+    remedy = tesseract.remedy(options.ocr)
+    if not any(sheet.lines and sheet.has_body for sheet in sheets):
         if Fault.NONSENSE in faults:
             raise NotReadError(f"has a text layer that is nonsense. {remedy}")
         if Fault.DAMAGED in faults:
@@ -36,9 +38,9 @@ def with_status(document: Document, sheets: list[Sheet], options: ReadOptions) -
         for fault, why in _WHY.items()
         if fault in faults
     )
-    reason = (
-        f"has {len(unread)} of its {len(sheets)} pages unread. {listed[0].upper()}{listed[1:]}."
-    )
+    extent = "not fully read" if Fault.PICTURE in faults else "unread"
+    count = f"{len(unread)} of its {len(sheets)} pages" if len(sheets) > 1 else "its one page"
+    reason = f"has {count} {extent}. {listed[0].upper()}{listed[1:]}."
     return replace(
         document,
         status=Status.PARTLY_READ,

@@ -1,0 +1,71 @@
+"""Which text may be cut away by a clipping path, or by the box of a form."""
+
+import ctypes
+from itertools import pairwise
+
+import pypdfium2 as pdfium
+
+from dejatext.readers.pdf import engine
+from dejatext.readers.pdf.artwork import Artwork, Form
+from dejatext.readers.pdf.model import Box, Run
+
+_NOWHERE = Box(0, 0, 0, 0)
+_MOST_PATHS = 50
+
+
+def maybe_clipped(runs: list[Run], artwork: Artwork) -> list[Run]:
+    """PDFium drops a rectangular clip from an object that lies inside it, so most have none."""
+    of_text = {each for run in runs for each in run.objects}
+    rooms: dict[int, Box] = {}
+    of_forms: dict[int | None, Box | None] = {}
+    for form in artwork.forms:
+        outer = None
+        if form.outer and form.address:
+            outer = _room(form.address, form.outer, of_forms[form.outer.address])
+        of_forms[form.address] = outer
+        for each in of_text.intersection(form.members):
+            if outer or engine.clip_paths(engine.clip_of(each)) >= 0:
+                rooms[each] = _room(each, form, outer) or _NOWHERE
+    if not rooms:
+        return []
+    return [
+        run
+        for run in runs
+        if any(_sticks_out(run, room) for room in set(map(rooms.get, run.objects)) if room)
+    ]
+
+
+def _sticks_out(run: Run, room: Box) -> bool:
+    x0, y0, x1, y1 = room.turned(run.style.turn)
+    slack = 0.2 * run.style.size
+    is_level = y0 < run.baseline - slack and run.baseline - 2 * slack < y1
+    return not (is_level and x0 - slack < run.left and run.right < x1 + slack)
+
+
+def _room(drawn: int, form: Form, room: Box | None) -> Box | None:
+    """Where on the page a member of the form surely shows. None if that is everywhere."""
+    clip = engine.clip_of(drawn)
+    count = engine.clip_paths(clip)
+    if count == 0 or count > _MOST_PATHS:  # With no paths, it is clipped by letters.
+        return _NOWHERE
+    for path in range(count):
+        box = _rectangle(clip, path, form.matrix)
+        room = box.within(room) if room else box
+    return room
+
+
+def _rectangle(clip: int, path: int, matrix: pdfium.PdfMatrix) -> Box:
+    count = engine.clip_segments(clip, path)
+    if count not in (4, 5):
+        return _NOWHERE
+    point = (ctypes.c_float * 2)()
+    slots = engine.slots(point)
+    corners = []
+    for at in range(count):
+        engine.segment_point(engine.clip_segment(clip, path, at), *slots)
+        corners.append(matrix.on_point(*point))
+    sides = pairwise([*corners, corners[0]])
+    if len(set(corners)) != 4 or any(min(abs(a - c), abs(b - d)) > 0.1 for (a, b), (c, d) in sides):
+        return _NOWHERE
+    xs, ys = zip(*corners, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
