@@ -43,7 +43,7 @@ def test_results_equal_those_against_the_files(seed, min_words):
     library = Index("library")
     for number in writer.random.sample(range(20), 20):
         library.add(write(f"papers/{number}.txt", text()), words_only=True)
-    library.add(write("papers/3.txt", text()), words_only=True)
+    library.add(write("papers/3.txt", text()), words_only=True, replace=True)
     library.remove("papers/7.txt")
     Path("papers/7.txt").unlink()
     essays = [Document(text(), f"essay{number}") for number in range(6)]
@@ -112,8 +112,8 @@ def test_a_document_is_not_its_own_source_but_someone_elses_copy_is(sources_only
     assert sources_of(both) == [[] if sources_only else ["ben/essay.txt"], ["ada/essay.txt"]]
 
     revised = check(write("ada/essay.txt", f"{PASSAGE} More."), "library", **options)
-    assert sources_of(revised) == [[]]
-    assert any("earlier version of ada/essay.txt" in line for line in revised.not_checked)
+    assert sources_of(revised) == [["ada/essay.txt (in library)"]]
+    assert any("may be the writer's own" in line for line in revised.not_checked)
 
 
 def test_libraries_and_files_mix_and_keep_their_names_apart():

@@ -6,6 +6,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -108,13 +109,52 @@ def test_a_document_comes_back_as_it_went_in():
     assert Index("lib").document("thesis") == document
 
 
+@pytest.mark.parametrize("file", ["essay.txt", "rows.jsonl", "numbered.jsonl", "export.zip"])
+def test_another_text_at_the_same_path_replaces_nothing_unless_asked(file):
+    def hand_in(text, options=""):
+        if file == "export.zip":
+            with ZipFile(file, "w") as archive:
+                archive.writestr("essay.txt", text)
+        else:
+            row = {"text": text} | ({"id": "7"} if file == "rows.jsonl" else {})
+            Path(file).write_text(text if file == "essay.txt" else json.dumps(row))
+        return run(f"index add lib {file} --words-only {options}")
+
+    def held():
+        return {d.text: d.metadata.get("year") for d in open_snapshot("lib").documents()}
+
+    hand_in("Last year's.", "--set year=2024")
+    done = hand_in("This year's.", "--set year=2025")
+    assert "Kept the earlier" in done.stderr and "--replace" in done.stderr
+    for text in "This year's.", "Last year's.":
+        done = hand_in(text)
+        assert done.stdout == "Added 0 documents to lib; 1 unchanged.\n"
+        assert "--replace" not in done.stderr
+    assert held() == {"Last year's.": "2024", "This year's.": "2025"}
+    assert "1 replaced; 1 unchanged" in hand_in("This year's.", "--replace").stdout
+    hand_in("Corrected.", "--replace")
+    assert held() == {"Corrected.": "2025"}
+
+
+def test_rows_without_ids_may_move():
+    ada, ben = ({"student": name, "text": f"By {name}."} for name in ("Ada", "Ben"))
+    write_rows(ada, ben)
+    add("rows.jsonl")
+    write_rows(ada | {"student": "Cy"}, {"text": "Late."}, ada, ben)
+    add("rows.jsonl")
+    write_rows({"text": "Later."}, ben, ada)
+    assert len(add("rows.jsonl").unchanged) == 2
+    assert list(texts().values()).count("By Ben.") == 1
+    assert {"Late.", "Later.", "By Ada."} < set(texts().values())
+
+
 def test_a_changed_file_is_replaced_but_not_by_an_unreadable_one():
     add("sources", metadata={"year": 2020})
     file = Path("sources/fog-signals.txt")
     file.write_text("A second draft.")
-    assert add(file.resolve()).replaced == (str(file),)
+    assert add(file.resolve(), replace=True).replaced == (str(file),)
     file.write_text("")
-    assert [document.status for document in add("sources").unread] == ["empty"]
+    assert [document.status for document in add("sources", replace=True).unread] == ["empty"]
     kept = Index("lib").document(str(file))
     assert (kept.text, kept.metadata) == ("A second draft.", {"year": 2020})
 
@@ -129,7 +169,9 @@ def test_an_untouched_file_is_not_parsed_again(monkeypatch):
     Path("sources/fog-signals.txt").write_text("A second draft.")
     assert len(add("sources").unchanged) == 2
     assert asked == [Path("sources/fog-signals.txt")]
-    assert add("sources", encoding="latin-1").replaced == ("sources/lighthouse-chinese.txt",)
+    assert len(add("sources").unchanged) == 3
+    assert len(asked) == 1
+    assert add("sources", encoding="latin-1").kept == ("sources/lighthouse-chinese.txt",)
 
 
 def test_different_documents_of_one_name_are_both_kept(tmp_path, monkeypatch):
@@ -154,7 +196,7 @@ def test_rows_are_known_by_their_ids_wherever_they_stand():
     write_rows(a, b, twin)
     add("rows.jsonl")
     write_rows({"id": "c", "text": "4"}, twin, b, a | {"text": "5"})
-    done = add("rows.jsonl")
+    done = add("rows.jsonl", replace=True)
     assert (done.added, done.replaced, done.unchanged) == (("c",), ("a",), ("b", "b (2)"))
     assert texts() == {"a": "5", "b": "2", "b (2)": "3", "c": "4"}
     assert len(Index("lib").remove("rows.jsonl")) == 4
@@ -209,7 +251,7 @@ def test_compacting_erases_text_name_and_keys():
     assert left() == traces
     Index("lib").remove("Zebulon")
     assert "Zebulon" not in texts()
-    add(replace(draft, text="Final."))
+    add(replace(draft, text="Final."), replace=True)
     Index("lib").compact()
     assert not left()
 

@@ -165,6 +165,18 @@ def test_a_library_keeps_namesakes_and_erases_on_request(server):
     assert not (server.data / library).exists()
 
 
+def test_a_class_does_not_match_its_own_copies_in_a_library(server):
+    key = server.api.post("libraries", data={"title": "This year"}).json()["id"]
+    server.post(f"libraries/{key}/run", documents={"7b/ada.txt": ADA, "7b/ben.txt": BEN})
+    again = {"ada.txt": ADA, "ben.txt": BEN, "late.txt": BEN}
+    result = server.result(
+        server.post("checks", {"libraries": [key], "sources_only": True}, documents=again)
+    )
+    shares = [each["reused_words"] / each["own_words"] for each in result["documents"]]
+    assert [share == 1 for share in shares] == [False, False, True]
+    assert "already holds ada.txt, ben.txt" in " ".join(result["not_checked"])
+
+
 def test_a_removal_outlasts_cancel_and_damage_never_looks_empty(server):
     library = "libraries/" + server.api.post("libraries", data={"title": "Old"}).json()["id"]
     server.finished(server.post(f"{library}/run", documents={"quillon.txt": ADA, "ben.txt": BEN}))

@@ -58,6 +58,9 @@ def add(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Metadata for them all; repeatable."),
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace all that came from the same path before.")
+    ] = False,
     words_only: WordsOnly = False,
     model: Model = None,
     encoding: Encoding = None,
@@ -71,8 +74,9 @@ def add(
 ) -> None:
     """Add documents, making the library if need be.
 
-    An unchanged document is skipped and a changed one replaced, so the same command resumes an
-    interrupted run. Without --words-only, documents that lack vectors for meaning get them.
+    An unchanged document is skipped, so the same command resumes an interrupted run. A changed
+    one is kept beside the earlier text, unless you give --replace. Without --words-only, documents
+    that lack vectors for meaning get them.
 
     \b
     Examples:
@@ -81,12 +85,13 @@ def add(
       dejatext index add archive papers/ --cluster tcp://10.0.0.1:8786
       dejatext index add archive        give vectors to a library built with --words-only
     """
-    if not paths and (words_only or set_):
+    if not paths and (words_only or set_ or replace):
         raise InputError(f"Name what to add after the library: dejatext index add {library} PATH")
     metadata = dict(map(_setting, set_ or []))
     with show_progress() as progress:
         addition = dejatext.Index(library, progress).add(
             paths or [],
+            replace=replace,
             metadata=metadata,
             words_only=words_only,
             model=model,
@@ -103,6 +108,10 @@ def add(
         tell(f"{'Added in part' if document.status.has_text else 'Not added'}: {document.reason}")
     if paths and not (addition.added or addition.replaced or addition.unchanged):
         raise InputError(f"No document could be read, so nothing was added to {library}.")
+    if addition.kept:
+        for line in _listed("Kept the earlier", addition.kept):
+            tell(line)
+        tell("To keep only the newest text from each path, add again with --replace.")
     write_lines([*_listed("Replaced", addition.replaced), _summarise(library, addition)])
 
 

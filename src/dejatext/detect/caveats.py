@@ -17,7 +17,9 @@ class Code(StrEnum):
     NO_VECTORS = "no-vectors"
     BASELINE = "baseline"
     NO_GUARANTEE = "no-guarantee"
+    OWN_COPY = "own-copy"
     EARLIER_VERSION = "earlier-version"
+    PERHAPS_OWN = "perhaps-own"
     LEFT_OUT = "left-out"
     UNCLEAR_CONDITION = "unclear-condition"
     WEB_NOT_CHECKED = "web-not-checked"
@@ -42,8 +44,12 @@ _WORDING = {
     Code.BASELINE: "The method was {detail}",
     Code.NO_GUARANTEE: "Unlike the default method, it may miss a word-for-word run, and may take a "
     "writer's own words for part of a passage. Do not judge anyone's work by it.",
-    Code.EARLIER_VERSION: "The library {library} holds an earlier version of {names}, from the "
-    "same path. A document was not compared with its own earlier version.",
+    Code.OWN_COPY: "The library {library} already holds {names}. A document was not compared with "
+    "its own copy, which is the library's own entry for it.",
+    Code.EARLIER_VERSION: "The library {library} holds an earlier version of {names}. A document "
+    "was not compared with its own earlier version.",
+    Code.PERHAPS_OWN: "A source in the library {library} has the same path as {names}, or a like "
+    "name. The match is shown, but it may be the writer's own copy or earlier version.",
     Code.LEFT_OUT: "{count:,} of {total:,} sources do not meet {private}, and were not searched.",
     Code.UNCLEAR_CONDITION: "Whether they meet {private} is unclear for {count:,} of the sources, "
     "whose value is missing, vague or unreadable.",

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from dejatext.detect.caveats import Caveat
-from dejatext.detect.libraries import Opened, take_stock
+from dejatext.detect.libraries import Opened, Own, OwnEntries, as_sources, take_stock
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import Library, Settings, Source
@@ -27,6 +28,7 @@ class Collection:
     plain_sources: list[Source]
     libraries: list[Library]
     caveats: list[Caveat]
+    own_entries: OwnEntries
 
     @property
     def submissions(self) -> int:
@@ -59,6 +61,7 @@ def gather(
     sources: Iterable[Document],
     templates: Iterable[Document],
     libraries: Sequence[Opened],
+    as_files: Sequence[Opened],
     selection: Selection,
     settings: Settings,
     build: Callable[[Iterable[Document]], list[Segment]],
@@ -66,7 +69,8 @@ def gather(
 ) -> Collection:
     """A template is neither checked nor searched, even if it lies among the documents.
 
-    A document that is among the sources too keeps its name, and is not its own source.
+    A document that is among the sources too keeps its name, and is not its own source. The
+    libraries `as_files` are searched by their texts, not by their keys.
     """
     names: set[str] = set()
     progress.start("Reading documents")
@@ -81,19 +85,24 @@ def gather(
         (numbers.setdefault((bool(d.submission), d.submission or d.name), len(numbers)), d)
         for d in checked
     ]
-    by_origin = {d.origin: (owner, d.name) for owner, d in owned if d.origin}
+    own_entries = OwnEntries([*libraries, *as_files], owned)
+    own = {d.origin: Own(owner, d.name) for owner, d in owned if d.origin} | own_entries.by_origin()
+    copies = {origin for origin, each in own.items() if each.name}
 
     progress.start("Reading sources")
     sources = each_once(
-        sources, seen if settings.sources_only else seen | by_origin.keys(), progress
+        chain(sources, as_sources(as_files)),
+        seen if settings.sources_only else seen | copies,
+        progress,
     )
     sources = (d for d in sources if not d.status.has_text or selection.accepts(d.metadata))
     segments = build(sources)
     entries = [entry for segment in segments for entry in segment.entries]
-    fresh = distinct_names([e.about for e in entries if e.about.origin not in by_origin], names)
+    fresh = distinct_names([e.about for e in entries if e.about.origin not in copies], names)
     origins: list[Origin] = []
     for number, entry in enumerate(entries, len(numbers)):
-        owner, name = by_origin.get(entry.about.origin) or (number, next(fresh))
+        owner, name = own.get(entry.about.origin) or Own(number)
+        name = name or next(fresh)
         origins.append(Origin(name, entry.text, entry.about, owner, number=len(origins)))
     listed = [describe(o.name, o.about, e.words) for o, e in zip(origins, entries, strict=True)]
 
@@ -106,10 +115,17 @@ def gather(
         ]
         segments += peers
     stored, totals, caveats = take_stock(
-        libraries, owned, len(origins), len(numbers) + len(entries), names, selection, settings
+        libraries,
+        own_entries,
+        len(origins),
+        len(numbers) + len(entries),
+        names,
+        selection,
+        settings,
     )
-    caveats += selection.conclude()
-    _refuse_nothing(owned, origins, any(total.documents for total in totals), settings)
+    caveats = [*own_entries.caveats, *caveats, *selection.conclude()]
+    has_library = bool(own_entries.caveats) or any(total.documents for total in totals)
+    _refuse_nothing(owned, origins, has_library, settings)
     return Collection(
         owned,
         Origins(origins, segments, stored),
@@ -117,6 +133,7 @@ def gather(
         listed,
         totals,
         caveats,
+        own_entries,
     )
 
 

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.origins import Stored
+from dejatext.detect.origins import Origins, Stored
 from dejatext.detect.passage import LEFT_OUT
-from dejatext.detect.result import Library, Settings
+from dejatext.detect.result import CheckedDocument, Library, Settings
 from dejatext.detect.selection import Selection
+from dejatext.index.catalogue import DocumentRow
+from dejatext.index.own_copies import find_kin
 from dejatext.index.snapshot import is_library, open_snapshot
 from dejatext.readers import Input
 from dejatext.readers.names import name_path
@@ -38,12 +41,81 @@ def separate(inputs: Input | Iterable[Input]) -> tuple[list[Input], list[Opened]
 
 def with_stored(documents: Iterable[Document], libraries: Sequence[Opened]) -> Iterator[Document]:
     """Documents, and then those of libraries as if they were files."""
-    return chain(documents, *(snapshot.documents() for _, snapshot in libraries))
+    yield from documents
+    for name, snapshot in libraries:
+        for row, document in snapshot.rows_and_documents():
+            is_first = row == snapshot.with_identity(row.identity)[0]
+            yield document if is_first else replace(document, origin=_origin(name, row))
+
+
+class Own(NamedTuple):
+    """Whose a source is, if it belongs to a submission that is being checked."""
+
+    owner: int
+    name: str = ""
+    """That of the checked document, if it is a copy of it."""
+
+
+class OwnEntries:
+    """The libraries' copies and earlier versions of the documents being checked."""
+
+    def __init__(
+        self, libraries: Sequence[Opened], documents: Sequence[tuple[int, Document]]
+    ) -> None:
+        self.rows: dict[str, dict[DocumentRow, Own]] = {}
+        """Under each library's name."""
+        self.caveats: list[Caveat] = []
+        self._doubtful: list[tuple[str, DocumentRow, str]] = []
+        names = [document.name for _, document in documents]
+        for library, snapshot in libraries:
+            kin = find_kin(snapshot, [document for _, document in documents])
+            self.rows[library] = {row: Own(documents[n][0]) for row, n in kin.versions.items()}
+            self.rows[library] |= {r: Own(documents[n][0], names[n]) for r, n in kin.copies.items()}
+            self._doubtful += ((library, row, names[n]) for row, n in kin.doubtful)
+            for code, rows in (Code.OWN_COPY, kin.copies), (Code.EARLIER_VERSION, kin.versions):
+                if rows:
+                    named = tuple(sorted({names[n] for n in rows.values()}))
+                    self.caveats.append(Caveat(code, named, library))
+
+    def by_origin(self) -> dict[str, Own]:
+        """Under the origins that `as_sources` gives them."""
+        libraries = self.rows.items()
+        return {_origin(name, row): own for name, rows in libraries for row, own in rows.items()}
+
+    def doubts(self, checked: Iterable[CheckedDocument], origins: Origins) -> Iterator[Caveat]:
+        """For the documents that match an entry which may be their writer's own."""
+        if not self._doubtful:
+            return
+        names = {origin.about.origin: origin.name for origin in origins.in_memory}
+        parts = {(part.library, part.segment.row.id): part for part in origins.stored}
+        matches = [(d.name, match) for d in checked for match in d.matches]
+        matched = {(name, match.source) for name, match in matches}
+        matched |= {(name, other.source) for name, match in matches for other in match.also}
+        found: dict[str, set[str]] = {}
+        for library, row, document in self._doubtful:
+            part = parts.get((library, row.segment))
+            source = part.name(row.entry) if part else names.get(_origin(library, row))
+            if (document, source) in matched:
+                found.setdefault(library, set()).add(document)
+        for library, documents in found.items():
+            yield Caveat(Code.PERHAPS_OWN, tuple(sorted(documents)), library)
+
+
+def as_sources(libraries: Sequence[Opened]) -> Iterator[Document]:
+    """Their documents, to be searched like files."""
+    for name, snapshot in libraries:
+        for row, document in snapshot.rows_and_documents():
+            yield replace(document, origin=_origin(name, row))
+
+
+def _origin(library: str, row: DocumentRow) -> str:
+    """Its own will not do: other texts may have lain at that path, or lie there now."""
+    return f"{library}\0{row.id}"
 
 
 def take_stock(
     libraries: Sequence[Opened],
-    documents: Sequence[tuple[int, Document]],
+    own_entries: OwnEntries,
     first: int,
     first_owner: int,
     taken: set[str],
@@ -64,19 +136,14 @@ def take_stock(
             own.append(Stored(name, segment, first, owners, rename))
             first, first_owner = first + len(owners), first_owner + len(owners)
 
-        changed = []
-        for owner, document in documents:
-            if (found := snapshot.find(document)) and own[found[0]].owners[found[1]] != LEFT_OUT:
-                number, entry, unchanged = found
+        for row, (owner, copy_of) in own_entries.rows[name].items():
+            number, entry = snapshot.place(row)
+            if own[number].owners[entry] != LEFT_OUT:
                 # Unless only sources are searched, the document itself stands in for its copy.
-                twice = unchanged and not settings.sources_only
+                twice = copy_of and not settings.sources_only
                 own[number].owners[entry] = LEFT_OUT if twice else owner
-                if unchanged:
-                    own[number].checked[entry] = document.name
-                else:
-                    changed.append(document.name)
-        if changed:
-            caveats.append(Caveat(Code.EARLIER_VERSION, tuple(changed), library=name))
+                if copy_of:
+                    own[number].checked[entry] = copy_of
 
         searched = [part.owners != LEFT_OUT for part in own]
         words = sum(int(p.segment.words[s].sum()) for p, s in zip(own, searched, strict=True))

@@ -113,7 +113,7 @@ def check(
     as_files, libraries = ([], libraries) if keyed else (libraries, [])
     inputs = (
         with_stored(read(documents, options(group_by=group_by), workers), to_check),
-        with_stored(read(against, options(), workers), as_files),
+        read(against, options(), workers),
         read(template, options(), workers),
     )
     survey = None
@@ -152,7 +152,13 @@ def check(
             texts, templates = survey.search(inputs[0], inputs[2])
             inputs = iter(texts), chain(inputs[1], survey.pages), iter(templates)
         collection = gather(
-            *inputs, libraries, selection, settings, spread.build if spread else build, progress
+            *inputs,
+            libraries,
+            as_files,
+            selection,
+            settings,
+            spread.build if spread else build,
+            progress,
         )
         usage = None if sources_only else count_usage(collection.documents, Runner(workers))
         outcomes, languages = (spread.compare if spread else compare)(collection, usage)
@@ -174,6 +180,7 @@ def check(
     if survey:
         checked = list(survey.record(checked))
         caveats[:0] = survey.caveats()
+    caveats += collection.own_entries.doubts(checked, collection.origins)
     matches = [match for document in checked for match in document.matches]
     named = {m.source for m in matches} | {other.source for m in matches for other in m.also}
     return Result(

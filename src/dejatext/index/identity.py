@@ -1,4 +1,4 @@
-"""When two documents are the same one, when it has changed, and what each is called."""
+"""Where a document came from, when it has changed, and what each is called."""
 
 import hashlib
 import re
@@ -18,13 +18,20 @@ def digest(content: str) -> str:
 def identify(document: Document) -> str:
     """A file is known by its real path, a row by its file and id, and a text by name and content.
 
-    A row without an id has only its number. Rows that share an id share an identity.
+    A row without an id has only its number. Documents may share an identity: rows with one id,
+    or the files that have lain at one path over the years.
     """
     if not document.origin:
         return f"text\n{document.name}\n{digest(document.text)}"
     row = _ROW.fullmatch(document.origin)
     has_id = row and not document.name.endswith(row[2])
     return escape_surrogates(f"{row[1]}\n{document.name}" if row and has_id else document.origin)
+
+
+def table_of(identity: str) -> str:
+    """The table of a row that has only its number. Empty for any other document."""
+    row = _ROW.fullmatch(identity)
+    return row[1] if row and "\n" not in identity else ""
 
 
 def distinct_names(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:

@@ -5,12 +5,13 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 
 from dejatext.errors import InputError
 from dejatext.index.catalogue import Catalogue, DocumentRow, describe, is_library
-from dejatext.index.identity import digest, identify
+from dejatext.index.identity import digest, identify, table_of
 from dejatext.index.snapshot import by_identity
 from dejatext.index.stored import spell_layout
 from dejatext.readers import Input, ReadOptions, read
@@ -47,7 +48,7 @@ class Intake:
     """Sorts documents into new, changed, unchanged and unread ones."""
 
     def __init__(
-        self, catalogue: Catalogue, labels: Mapping[str, object], progress: Progress
+        self, catalogue: Catalogue, labels: Mapping[str, object], replace: bool, progress: Progress
     ) -> None:
         self.unchanged: list[DocumentRow] = []
         """As their rows should now be: their metadata may be new."""
@@ -56,9 +57,12 @@ class Intake:
         self._unclaimed = by_identity(catalogue)
         self._next_id = max(catalogue.documents, default=0) + 1
         self._labels = dict(labels)
+        self._replace = replace
         self._progress = progress
         self._stamps: dict[str, str] = {}
         self._seen: set[str] = set()
+        self._read_well: dict[str, bool] = {}
+        """For each identity met, whether all its documents had text."""
 
     def news(
         self, files: Iterable[Input], options: ReadOptions, workers: int
@@ -71,10 +75,18 @@ class Intake:
             if (document.origin or identity) in self._seen:
                 continue
             self._seen.add(document.origin or identity)
+            self._read_well[identity] = document.status.has_text and self._read_well.get(
+                identity, True
+            )
             if document.status is not Status.READ:
                 self.unread.append(document)
             if document.status.has_text and (row := self._row(document, identity)):
                 yield document, row
+
+    def earlier(self) -> list[DocumentRow]:
+        """After `news`: the other texts that once came from the same paths as the inputs."""
+        met = (identity for identity, well in self._read_well.items() if well)
+        return [row for identity in met for row in self._unclaimed.get(identity, ())]
 
     def _is_untouched(self, given: Input, options: ReadOptions) -> bool:
         """Whether this is a file of one document, which need not even be parsed."""
@@ -87,9 +99,10 @@ class Intake:
             return False
         marks = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino, *astuple(options)
         stamp = digest(json.dumps(marks))
-        rows = self._unclaimed.get(escape_surrogates(origin))
-        if rows and rows[0].stamp == stamp:
-            row = rows.pop(0)
+        rows = self._unclaimed.get(escape_surrogates(origin), [])
+        if row := next((row for row in rows if row.stamp == stamp), None):
+            rows.remove(row)
+            self._read_well[row.identity] = True
             self.unchanged.append(row._replace(labels=self._relabel(row.labels)))
             self._seen.add(origin)
             self._progress.advance()
@@ -99,27 +112,56 @@ class Intake:
 
     def _row(self, document: Document, identity: str) -> DocumentRow | None:
         """None if the library has its text already."""
-        digests = digest(document.text), digest(spell_layout(document))
+        text, layout = digest(document.text), digest(spell_layout(document))
         stamp = self._stamps.get(document.origin, "") if document.status is Status.READ else ""
         rows = self._unclaimed.get(identity, [])
-        same = next((r for r in rows if (r.text_digest, r.layout_digest) == digests), None)
-        if old := same or next(iter(rows), None):
+        same = next((row for row in rows if row.text_digest == text), None)
+        if not self._replace and (held := same or self._moved(document, identity, text)):
+            self._unclaimed[held.identity].remove(held)
+            if (held.identity, held.layout_digest) == (identity, layout):
+                held = held._replace(stamp=stamp, about=describe(document))
+            self.unchanged.append(held._replace(labels=self._relabel(held.labels)))
+            return None
+        if self._replace and rows:
+            old = same or rows[0]
             rows.remove(old)
         else:
             old = DocumentRow(self._next_id, 0, 0, "", identity, "", "", "", 0, "{}", "{}")
             self._next_id += 1
         row = old._replace(
-            text_digest=digests[0],
-            layout_digest=digests[1],
+            text_digest=text,
+            layout_digest=layout,
             stamp=stamp,
             about=describe(document),
             labels=self._relabel(old.labels),
         )
-        if same:
-            self.unchanged.append(row)
-        return None if same else row
+        if (old.text_digest, old.layout_digest) != (text, layout):
+            return row
+        self.unchanged.append(row)
+        return None
+
+    def _moved(self, document: Document, identity: str, text: str) -> DocumentRow | None:
+        """A row without an id is the same one wherever it now stands in its table."""
+        if not (table := table_of(identity)):
+            return None
+        rows = self._numbered.get((table, text, _columns(describe(document))), [])
+        while rows and rows[-1] not in self._unclaimed[rows[-1].identity]:
+            rows.pop()
+        return rows[-1] if rows else None
+
+    @cached_property
+    def _numbered(self) -> dict[tuple[str, str, str], list[DocumentRow]]:
+        found: dict[tuple[str, str, str], list[DocumentRow]] = {}
+        for row in chain.from_iterable(self._unclaimed.values()):
+            if table := table_of(row.identity):
+                found.setdefault((table, row.text_digest, _columns(row.about)), []).append(row)
+        return found
 
     def _relabel(self, labels: str) -> str:
         if not self._labels:
             return labels
         return json.dumps(json.loads(labels) | self._labels, default=str)
+
+
+def _columns(about: str) -> str:
+    return json.dumps(json.loads(about).get("metadata"))

@@ -1,10 +1,11 @@
 """A library as its user sees it."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from dejatext.errors import InputError, ModelError, OutputError
@@ -62,6 +63,8 @@ class Addition:
     """How many documents that had been added by words only now have vectors."""
     words_only: bool
     """Also true if the model could not be had."""
+    kept: tuple[str, ...] = ()
+    """Earlier documents that stay, though another text was now added from their path."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +97,7 @@ class Index:
         self,
         inputs: Input | Iterable[Input] = (),
         *,
+        replace: bool = False,
         metadata: Mapping[str, object] | None = None,
         words_only: bool = False,
         model: PathLike | None = None,
@@ -106,8 +110,9 @@ class Index:
         cluster: str | None = None,
         scratch: PathLike | None = None,
     ) -> Addition:
-        """Store new documents, replace changed ones and pass over the rest.
+        """Store the documents that are new or changed, and pass over the rest.
 
+        What came from the same path before is kept too, unless `replace`.
         `metadata` is set on them all. Unless `words_only`, every document in the library gets
         vectors, by `model` or else by the library's own. The other options are those of `check`.
         """
@@ -129,20 +134,23 @@ class Index:
             embedding = None if words_only else self._load_model(before, model, needed=not given)
             adder = Adder(writer, embedding, runner, progress, shared.folder if shared else None)
             labels = {key: to_json(value) for key, value in (metadata or {}).items()}
-            intake = Intake(before, labels, progress)
+            intake = Intake(before, labels, replace, progress)
             with embedding.sharing_cores() if embedding else nullcontext():
                 progress.start("Adding documents")
                 stored = list(adder.store(intake.news(files, options, here.workers)))
-                writer.commit(documents=intake.unchanged)
+                dropped, kept = (intake.earlier(), []) if replace else ([], intake.earlier())
+                writer.commit(documents=intake.unchanged, removed=[row.id for row in dropped])
                 given_vectors = adder.complete_vectors()
             adder.tidy(here)
+        renewed = {row.identity for row in stored}
         return Addition(
             _names(row for row in stored if row.id not in before.documents),
-            _names(row for row in stored if row.id in before.documents),
+            _names([*dropped, *(row for row in stored if row.id in before.documents)]),
             _names(intake.unchanged),
-            tuple(replace(document, text="") for document in intake.unread),
+            tuple(dataclasses.replace(document, text="") for document in intake.unread),
             given_vectors,
             not embedding,
+            _names(row for row in kept if row.identity in renewed),
         )
 
     def remove(self, names: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
@@ -174,7 +182,7 @@ class Index:
             raise self._unknown(name)
         segment, number = snapshot.names[name]
         entry = snapshot.segments[segment].entry(number)
-        return replace(entry.about, text=entry.text[:])
+        return dataclasses.replace(entry.about, text=entry.text[:])
 
     def compact(self, workers: int | None = None) -> None:
         """Erase what was removed or replaced, and merge the rest into few files."""

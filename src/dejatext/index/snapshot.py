@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +17,6 @@ from dejatext.index.catalogue import (
     read_catalogue,
     read_seal,
 )
-from dejatext.index.identity import digest, identify
 from dejatext.index.settings import require_model, require_words
 from dejatext.index.stored import open_segments
 from dejatext.similarity.embedding import Embedding
@@ -48,31 +47,45 @@ class Snapshot:
     def names(self) -> Mapping[str, tuple[int, int]]:
         """The numbers of each document's segment and entry."""
         rows = self.catalogue.documents.values()
-        return {row.name: (self._numbers[row.segment], row.entry) for row in rows}
+        return {row.name: self.place(row) for row in rows}
 
     @cached_property
     def _identities(self) -> Mapping[str, list[DocumentRow]]:
         return by_identity(self.catalogue)
 
+    @cached_property
+    def _texts(self) -> Mapping[str, list[DocumentRow]]:
+        found: dict[str, list[DocumentRow]] = {}
+        for row in self.catalogue.documents.values():
+            found.setdefault(row.text_digest, []).append(row)
+        return found
+
     def require_model(self, embedding: Embedding) -> None:
         require_model(self.path, self.catalogue.settings, embedding)
 
-    def find(self, document: Document) -> tuple[int, int, bool] | None:
-        """The segment and entry that are this very document, and whether its text is unchanged."""
-        if not (rows := self._identities.get(identify(document))):
-            return None
-        text_digest = digest(document.text)
-        # Of several rows with one id, the one with this text, and then the one in this place.
-        row = max(
-            rows, key=lambda r: (r.text_digest == text_digest, r.record().origin == document.origin)
-        )
-        return self._numbers[row.segment], row.entry, row.text_digest == text_digest
+    def with_identity(self, identity: str) -> Sequence[DocumentRow]:
+        return self._identities.get(identity, ())
+
+    def with_text(self, text_digest: str) -> Sequence[DocumentRow]:
+        return self._texts.get(text_digest, ())
+
+    def starting_with(self, start: str) -> Sequence[DocumentRow]:
+        """The documents whose name or identity begins so, as all those of one folder do."""
+        rows = self.catalogue.documents.values()
+        return [row for row in rows if row.name.startswith(start) or row.identity.startswith(start)]
+
+    def place(self, row: DocumentRow) -> tuple[int, int]:
+        """The numbers of its segment and entry."""
+        return self._numbers[row.segment], row.entry
 
     def documents(self) -> Iterator[Document]:
+        return (document for _, document in self.rows_and_documents())
+
+    def rows_and_documents(self) -> Iterator[tuple[DocumentRow, Document]]:
         for segment in self.segments:
-            for number in sorted(segment.documents):
+            for number, row in sorted(segment.documents.items()):
                 entry = segment.entry(number)
-                yield replace(entry.about, text=entry.text[:])
+                yield row, replace(entry.about, text=entry.text[:])
 
 
 def by_identity(catalogue: Catalogue) -> dict[str, list[DocumentRow]]:

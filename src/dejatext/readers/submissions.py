@@ -63,8 +63,13 @@ class _Upload(NamedTuple):
     @property
     def names_nobody(self) -> bool:
         """Unlike `tides_101_4711_ada_essay.txt`, which may be a topic, two numbers and a person."""
-        words = re.findall(r"[^\W\d_]{2,}|[^\W\x00-\x7f]", self.file.rsplit(".", 1)[0])
-        return all(_WORK.search(word) or word in _FILLERS for word in words)
+        return names_nobody(self.file)
+
+
+def names_nobody(file: str) -> bool:
+    """Whether a name in lower case says only what kind of work it is, as `final essay 2.doc`."""
+    words = re.findall(r"[^\W\d_]{2,}|[^\W\x00-\x7f]", file.rsplit(".", 1)[0])
+    return all(_WORK.search(word) or word in _FILLERS for word in words)
 
 
 class Submissions:
