@@ -59,6 +59,11 @@ def assert_masked(marked, stem="", others=()):
         f"«14 Mill Lane»\n«Leeds LS2 9JT»\n\nDear Sir,\n{EN}\n\nYours sincerely,\n«Imogen»",
         f"{EN}\n\nI, «Kofi Mensah», declare that this is my own work.\n{EN}",
         f"By: «Sam»\n{EN}\nBeloved, written by Toni Morrison, is a novel.",
+        f"by «Priya Raman» («s1234567»). {EN}",
+        f"«Priya Raman». {EN}",
+        f"Name: «Priya Raman» {EN}",
+        f"Why are some streets so much hotter than others?\nby «Priya Raman»\n{EN}",
+        f"Soziale Medien\n«Jan Koch»\n{DE} Der Koch kocht. «Koch» meint das.",
         f"{EN}\n\n— «Noor Haddad»",
         f"{EN}\n\n«Wieczorek» 2\n\n{EN}\n\nTable 2\n\n{EN}",
         f"Städtische Hitzeinseln\nVorgelegt von: «Jörg Müller»\nMatrikelnummer: «7654321»\n"
@@ -86,7 +91,7 @@ def test_a_name_that_is_made_of_words(stem):
         f"Three Faces of Urban Heat\n{EN} I asked «Will Brown», «Brown, Will», «W. Brown», «WILL "
         "BROWN», «Will\nBrown» and «wbrown» about «Brown»'s essay. «Will» copied from «May». The "
         "onions will brown by 3 May, or in May. Will it rain? Brown rice may help, says "
-        "Brown (2019). "
+        "Brown (2019).\nBrown, J. (2019). Heat.\n"
         "«May Lee» met «Mueller», «Muller», «Mül-\nler» and «Ивановой» at Brown University.",
         others=others,
     )

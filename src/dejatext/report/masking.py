@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from dejatext.report.roster import CITATION, WORD, File, Roster
+from dejatext.text.language import UNKNOWN
 from dejatext.text.names import UNSPACED, fold_name, is_listed
 from dejatext.text.personal import HONORIFIC, PARTICLES, find_clues
 
@@ -14,6 +15,8 @@ BLOT = "█"
 _BETWEEN = re.compile(rf"[\s_.,'’-]{{1,4}}(?:(?:{PARTICLES}|[A-Z]\.?)\s){{0,2}}")
 _INITIALS_BEFORE = re.compile(r"(?<![\w.])(?:[A-ZÀ-ÞА-Я]\.[\s-]?){1,3}$")
 _INITIALS_AFTER = re.compile(r",?(?:\s?[A-ZÀ-ÞА-Я]\.){1,3}")
+# What follows a surname in a bibliography.
+_LISTED = re.compile(r",(?: [A-Z]\.){1,3}(?: \(\d{4}|, [&A-Z])|, [A-Z][a-z]+\. \S")
 _ADDRESSED = re.compile(rf"\b(?:{HONORIFIC}|Dear)\.?\s$")
 _OPENS = re.compile(r"(?:^|[.!?:\n])[\W_]*$")
 _MONTHS = ("april", "may", "june", "august")
@@ -112,7 +115,7 @@ class Masker:
             return False
         after = _NEXT.match(text, word.end())
         if name not in roster.own.get(file, ()):
-            if CITATION.match(text, word.end()):
+            if CITATION.match(text, word.end()) or _LISTED.match(text, word.end()):
                 return False
             # Mark Twain is not the pupil Mark Lee.
             is_given = all(len(each) > 1 and each[0] == name for each in roster.people[name])
@@ -121,7 +124,7 @@ class Masker:
         if not is_word or _ADDRESSED.search(before):
             return True
         if _OPENS.search(before):
-            return bool(_ACTS.match(text, word.end()))
+            return roster.language not in ("en", UNKNOWN) or bool(_ACTS.match(text, word.end()))
         beside = (each[1] for each in (_PREVIOUS.search(before), after) if each)
         in_title = any(not w.islower() and roster.is_word(w) for w in beside)
         is_noun = is_listed(name, "also words") and _GERMAN_ARTICLE.search(before)

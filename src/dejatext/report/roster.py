@@ -134,7 +134,8 @@ class Roster:
                         self._add([w for w in pair if self._may_be_writer(w, written)], file)
                 for word in run:
                     is_subject = written[word.title()] > 4 or self._written[word] > 0
-                    if word not in self.own[file.stem] and not is_subject:
+                    is_common = names.is_common(word, self.language)
+                    if word not in self.own[file.stem] and not (is_subject or is_common):
                         self._add([word], file)
 
     def _may_be_writer(self, word: str, written: Counter[str]) -> bool:

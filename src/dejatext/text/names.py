@@ -62,6 +62,12 @@ def is_ordinary(word: str, language: str = "en") -> bool:
     return frequency(word) > 5.2 or bool(is_noun) or _is_verb_or_adjective(folded)
 
 
+def is_common(word: str, language: str = "en") -> bool:
+    """Whether it is an everyday word that is not known as a name."""
+    is_frequent = frequency(word, language) > _COMMON
+    return is_frequent and is_ordinary(word, language) and not is_listed(word, "also words")
+
+
 def may_be_name(word: str, language: str = "en") -> bool:
     """Whether it is neither a word such as `essay` or `university`, nor one such as `under`."""
     if any(is_listed(word, kind) for kind in ("given", "family", "also words")) or len(word) == 1:

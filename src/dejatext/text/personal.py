@@ -46,7 +46,8 @@ _ID_LABEL = (
     rf"(?:student|candidate|exam|matric(?:ulation)?|registration|enrol+ment|roll|seat) ?{_NUMBER}"
     r"|matr(?:ikel|\.)?-? ?(?:nummer|nr)|(?:numéro|n[°ºo]\.?) (?:d['’]|de )?(?:étudiante?|candidat)"
     r"|matricule|matrícula|(?:número|n\.?[°º]|código) de (?:estudiante|alumno|cuenta|expediente)"
-    r"|dni|ni[aeu]|зач[её]тн\w+ книжк\w|студенческ\w+ билет\w?|[学學][号號]|考号|准考证号"
+    r"|student(?=:)|dni|ni[aeu]"
+    r"|зач[её]тн\w+ книжк\w|студенческ\w+ билет\w?|[学學][号號]|考号|准考证号"
     r"|tel|t[eé]l[eé](?:ph|f)on[eo]?|tél|phone|mobile?|handy|móvil|тел|телефон|电话|手机"
 )
 _DETAIL_LABEL = (
@@ -81,6 +82,8 @@ _ANYWHERE = _compile(
 )
 # These are slow, so they are tried only where `_CUE` finds a word of theirs.
 _LABELLED = _compile(
+    rf"(?<=^\W{{0,8}}|\b(?i:by|von|par|por) )(?P<name>{_NAME}),? \((?:\w+:? ){{0,2}}"
+    r"(?P<detail>[A-Za-z]{0,3}\d{5,12})\)",
     rf"(?<![a-zа-я])(?i:{_ID_LABEL})(?: is| ist| est| es)?[\s.:：#№*]{{0,9}}"
     r"(?P<detail>[A-Za-z(+-]{0,5}\d(?:[ ()./-]{0,2}\d){3,16}[A-Za-z]{0,3})",
     rf"{_FIELD}(?i:{_DETAIL_LABEL}){_GAP}?[:：\t]\s{{0,9}}(?P<detail>[^\r\n\t|]{{1,100}})(?=[\r\t|]|$)",
@@ -106,7 +109,6 @@ _CUE = re.compile(
 )
 _IN_HEADING = _compile(
     rf"{_FIELD}(?i:{_AUTHOR_LABEL}){_COLON}{_NAMES}",
-    rf"(?P<name>{_NAME}),? \((?:\w+:? ){{0,2}}[A-Za-z]{{0,3}}\d{{5,12}}\)",
     r"(?<![\w.,-]|(?i:count|words):? )"
     r"(?P<detail>[A-Za-z]{0,6}\d{5,12}[A-Za-z]{0,3}|[a-z]{2,12}\d{2,4}[a-z]?|@\w{3,30}"
     r"|(?!(?:19|20)\d\d\b|\d\d?[ -]\d\d?[ -]\d{4}\b)\d(?:[ -]?\d){6,12}"
@@ -136,6 +138,7 @@ _COLUMN = regex.compile(
     rf"(?=[\s*_\d¹²³.]*$| ?[|,;/·•–—\t(（<，]|  | - | and | & "
     rf"| \w{{0,3}}\d{{4}}| \S+@| (?:{HONORIFIC})\b)"
 )
+_OPENING = regex.compile(rf"\W{{0,8}}(?:[Bb]y )?(?P<name>{_NAME})(?=\. \p{{Lu}}| [-–—|] )")
 _IN_LOWER_CASE = re.compile(r"[a-z]{2,} [a-z]{2,} *")
 _LINE = re.compile(r"\S[^\r\n]*")
 _PROSE = re.compile(r"(?:\b[^\W\dA-ZА-Я]+\W+){5}.*(?:[^\W\dA-ZА-Я]{3}[.!?])|.{12}[。！？]")
@@ -159,7 +162,7 @@ def find_clues(text: str) -> list[Clue]:
     lines = [Span(*line.span()) for line in _LINE.finditer(text)]
     heading = list(_heading(text, lines))
     signed = list(_SIGNED.finditer(text))
-    blocks = heading[:1] and [Span(0, heading[-1].end)]
+    blocks = heading[:1] and [Span(heading[0].start, heading[-1].end)]
     blocks += [Span(found.start("name"), _block_end(text, found.end())) for found in signed]
     ending = [line for line in lines[-3:] if _is_signature(line.of(text))]
     found = signed + [each for pattern in _ANYWHERE for each in pattern.finditer(text)]
@@ -174,11 +177,12 @@ def find_clues(text: str) -> list[Clue]:
 
 
 def _heading(text: str, lines: list[Span]) -> Iterator[Span]:
-    """The lines before the first of running prose."""
+    """The lines before the first of running prose. A title may be a sentence too."""
     for line in islice(lines, _HEADING_LINES):
-        if len(line) > _LONGEST_LINE or _PROSE.search(line.of(text)):
+        if len(line) <= _LONGEST_LINE and not _PROSE.search(line.of(text)):
+            yield line
+        elif line != lines[0] or len(line) > _LONGEST_LINE // 2:
             return
-        yield line
 
 
 def _block_end(text: str, start: int) -> int:
@@ -211,6 +215,8 @@ def _clues_of(found: regex.Match[str], language: str) -> Iterator[Clue]:
         words = _LETTERS.finditer(found.string, start, end)
         # What follows a name may be the next label, and what precedes it an honorific.
         kept = list(takewhile(lambda w: not _is_label(w), dropwhile(_is_label, words)))
+        if len(kept) > 2 and found.string.startswith(" ", end):
+            kept = kept if may_be_name(kept[-1][0], language) else kept[:-1]
         if any(len(w[0]) > 1 and may_be_name(w[0], language) for w in kept) or (
             kept and UNSPACED.match(kept[0][0])
         ):
@@ -227,11 +233,13 @@ def _unlabelled(
     """Names that stand alone or after "by", as titles and the authors of books do too."""
     named = any(clue.is_name for clue in clues)
     details = [clue.span.start for clue in clues if not clue.is_name]
-    bylines = _BYLINE.finditer(text, 0, heading[-1].end if heading else 0)
+    bylines = _BYLINE.finditer(text, heading[0].start, heading[-1].end) if heading else ()
     places = [(Span(*at), m["opens"] is not None) for m in bylines for at in m.spans("name")]
     for line in heading + ending:
         for found in _COLUMN.finditer(line.of(text)):
             places.append((Span(line.start + found.start(), line.start + found.end()), False))
+    if opening := _OPENING.match(text):
+        places.append((Span(*opening.span("name")), False))
     for line in heading[:1]:
         if _IN_LOWER_CASE.fullmatch(text, line.start, line.end):
             words = line.of(text).split()
