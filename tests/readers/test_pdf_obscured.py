@@ -47,6 +47,7 @@ HIDDEN = {
     "rectangle": (f"0 0 1 1 re W n {PADDED}", {}, "clipped"),
     "triangle": (f"0 0 m 9 0 l 0 9 l W n {PADDED}", {}, "clipped"),
     "hole": (f"0 0 612 792 re 60 512 500 100 re W* n {PADDED}", {}, "clipped"),
+    "two slits": (f"0 690 612 100 re 0 0 612 1 re W n {PADDED}", {}, "clipped"),
     "clipped form": ("0 0 9 9 re W n /Form Do", {"form": PADDED}, "clipped"),
     "form's box": ("/Form Do", {"form": PADDED, "of_form": "/BBox[0 0 9 9]"}, "clipped"),
     "layer": (ON_LAYER, layer("OFF"), "switched-off"),

@@ -36,10 +36,11 @@ def read_doc(data: bytes, options: ReadOptions) -> Document:
     pictures = Pictures(options)
     try:
         data, stretches = _without_unseen(data)
+        images = list(_images(data))
     except (OSError, ValueError, IndexError, struct.error):
         problem = "may have hidden or deleted text that could not be told apart. Save it as DOCX."
         return replace(_parse(data, []), status=Status.PARTLY_READ, reason=problem)
-    pictured = [paragraph for image in _images(data) for paragraph in pictures.read(image)]
+    pictured = [paragraph for image in images for paragraph in pictures.read(image)]
     return pictures.with_status(_with_hidden(_parse(data, pictured), stretches))
 
 

@@ -4,6 +4,7 @@ import ctypes
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -120,6 +121,15 @@ class Artwork:
         engine.stroke_width(path, self._numbers)
         growth = (a * d - b * c) * (matrix.a * matrix.d - matrix.b * matrix.c)
         return float(self._numbers[0]) * math.sqrt(abs(growth))
+
+    def bounds(self, drawn: int) -> Box:
+        """Where an object is on the page."""
+        engine.object_bounds(drawn, *self._number_slots)
+        return Box(*self._matrices[drawn].on_rect(*self._numbers[:4]))
+
+    @cached_property
+    def _matrices(self) -> dict[int, pdfium.PdfMatrix]:
+        return {each: form.matrix for form in self.forms for each in form.members}
 
     @contextmanager
     def without(self, runs: Iterable[Run]) -> Iterator[None]:

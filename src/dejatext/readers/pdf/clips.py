@@ -10,7 +10,7 @@ from dejatext.readers.pdf.artwork import Artwork, Form
 from dejatext.readers.pdf.model import Box, Run
 
 _NOWHERE = Box(0, 0, 0, 0)
-_MOST_PATHS = 50
+_MOST_PATHS = _MOST_SEGMENTS = 50
 
 
 def maybe_clipped(runs: list[Run], artwork: Artwork) -> list[Run]:
@@ -49,14 +49,15 @@ def _room(drawn: int, form: Form, room: Box | None) -> Box | None:
     if count == 0 or count > _MOST_PATHS:  # With no paths, it is clipped by letters.
         return _NOWHERE
     for path in range(count):
-        box = _rectangle(clip, path, form.matrix)
+        box = _inside(clip, path, form.matrix)
         room = box.within(room) if room else box
     return room
 
 
-def _rectangle(clip: int, path: int, matrix: pdfium.PdfMatrix) -> Box:
+def _inside(clip: int, path: int, matrix: pdfium.PdfMatrix) -> Box:
+    """The box between the path's points, as in a rectangle with square or round corners."""
     count = engine.clip_segments(clip, path)
-    if count not in (4, 5):
+    if not 4 <= count <= _MOST_SEGMENTS:
         return _NOWHERE
     point = (ctypes.c_float * 2)()
     slots = engine.slots(point)
@@ -64,8 +65,13 @@ def _rectangle(clip: int, path: int, matrix: pdfium.PdfMatrix) -> Box:
     for at in range(count):
         engine.segment_point(engine.clip_segment(clip, path, at), *slots)
         corners.append(matrix.on_point(*point))
-    sides = pairwise([*corners, corners[0]])
-    if len(set(corners)) != 4 or any(min(abs(a - c), abs(b - d)) > 0.1 for (a, b), (c, d) in sides):
-        return _NOWHERE
-    xs, ys = zip(*corners, strict=True)
-    return Box(min(xs), min(ys), max(xs), max(ys))
+    (x0, x1), (y0, y1) = (
+        max(pairwise(sorted(axis)), key=lambda gap: gap[1] - gap[0])
+        for axis in zip(*corners, strict=True)
+    )
+    room, crossings = Box(x0, y0, x1, y1), 0
+    for (a, b), (c, d) in pairwise([*corners, corners[0]]):
+        if room.within(Box(min(a, c), min(b, d), max(a, c), max(b, d))).area > 1:
+            return _NOWHERE
+        crossings += min(b, d) <= y0 and y1 <= max(b, d) and a + c < x0 + x1
+    return room if crossings % 2 else _NOWHERE

@@ -6,6 +6,7 @@ that changes nothing is hidden: so holes, highlights and translucent shapes need
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, count, repeat
 
 from dejatext.readers.pdf import engine
 from dejatext.readers.pdf.artwork import Artwork, Picture
@@ -63,21 +64,38 @@ def _maybe_covered(runs: list[Run], artwork: Artwork) -> Iterator[Run]:
         return
     import numpy as np
 
-    order = {each: at for at, each in enumerate(artwork.drawn)}
-    boxes, cover_order = np.array(list(covers.values())), np.array([order[c] for c in covers])
+    order = dict(zip(artwork.drawn, count()))
+    addresses = list(covers)
+    cover_order = np.array([order[each] for each in addresses])
+    boxes = np.fromiter(chain.from_iterable(covers.values()), float).reshape(-1, 4)
     step = 1 + _MOST_PAIRS // len(covers)
     for start in range(0, len(runs), step):
         some = runs[start : start + step]
-        first = [min(order.get(each, 0) for each in run.objects) for run in some]
-        own = np.array([run.box for run in some])[:, None]
-        sides = np.minimum(own[..., 2:], boxes[:, 2:]) - np.maximum(own[..., :2], boxes[:, :2])
-        sides = sides.clip(0) * (cover_order > np.array(first)[:, None])[..., None]
-        across, down = sides[..., 0], sides[..., 1]
-        size = np.array([run.style.size for run in some])[:, None]
-        is_large = (np.minimum(across, down) > 0.25 * size) & (np.maximum(across, down) > size / 2)
-        area = (own[:, 0, 2] - own[:, 0, 0]) * (own[:, 0, 3] - own[:, 0, 1])
-        met = is_large.any(axis=1) | ((across * down).sum(axis=1) > 0.6 * area)
-        yield from (some[at] for at in np.flatnonzero(met))
+        first = np.array([min(map(order.get, run.objects, repeat(0))) for run in some])
+        own = np.fromiter(chain.from_iterable([run.box for run in some]), float).reshape(-1, 4)
+        is_level = (own[:, 1:2] < boxes[:, 3]) & (boxes[:, 1] < own[:, 3:])
+        under, over = np.nonzero(is_level & (first[:, None] < cover_order))
+        low, high = np.maximum(own[under], boxes[over]), np.minimum(own[under], boxes[over])
+        sides = (high[:, 2:] - low[:, :2]).clip(0)
+        size = np.array([run.style.size for run in some])[under]
+        is_large = (sides.min(axis=1) > size / 4) & (sides.max(axis=1) > size / 2)
+        areas = sides.prod(axis=1)
+        shares = np.bincount(under, areas, len(some)) / (own[:, 2:] - own[:, :2] + 0.01).prod(1)
+        is_met = is_large | ((shares[under] > 0.6) & (areas > 0))
+        found = set()
+        for at, cover in zip(under[is_met].tolist(), over[is_met].tolist(), strict=True):
+            if at not in found and _lies_over(addresses[cover], some[at], order, artwork):
+                found.add(at)
+                yield some[at]
+
+
+def _lies_over(cover: int, run: Run, order: dict[int, int], artwork: Artwork) -> bool:
+    """A highlight is drawn in mid-line, after the words before it but under its own."""
+    earlier = [each for each in run.objects if order.get(each, len(order)) < order[cover]]
+    if len(earlier) == len(run.objects):
+        return True
+    box = enclose([artwork.bounds(each) for each in earlier] or [run.box])
+    return box.within(artwork.covers[cover]).area > 0.1 * run.style.size**2
 
 
 def _is_rule(box: Box) -> bool:
@@ -121,12 +139,12 @@ def _ocr_layer(runs: list[Run], artwork: Artwork) -> list[Run]:
 def _excuse_leftovers(lines: list[list[Run]], artwork: Artwork) -> None:
     """The labels that a figure lost when it was cropped or retouched, and ends of long lines."""
     lost = [_letters([word for word in line if word.hidden]) for line in lines]
-    if sum(lost) > _MOST_LABELS or sum(count for count in lost if count >= _PROSE) > _MOST_PROSE:
+    if sum(lost) > _MOST_LABELS or sum(each for each in lost if each >= _PROSE) > _MOST_PROSE:
         return
     has_figure = artwork.images or artwork.forms[1:] or artwork.shapes >= _FEWEST_IN_FIGURE
-    for line, count in zip(lines, lost, strict=True):
+    for line, letters in zip(lines, lost, strict=True):
         is_overlong = not line[0].hidden and line[-1].hidden == "clipped"
-        if is_overlong or (has_figure and count < 2 * _PROSE):
+        if is_overlong or (has_figure and letters < 2 * _PROSE):
             for word in line:
                 word.innocent = True
 
