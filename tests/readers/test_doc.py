@@ -6,6 +6,7 @@ from pathlib import Path
 import olefile
 import pytest
 from office_files import hidden_of, texts_of
+from PIL import Image, ImageDraw
 
 from dejatext.readers import ReadOptions
 from dejatext.readers.office.doc import read_doc
@@ -90,6 +91,20 @@ def test_text_is_hidden_by_its_style():
     document = changed("1Table", hide_headings)
     assert "Floods" not in document.text
     assert document.hidden[0].text.strip() == "Floods of the valley"
+
+
+def test_a_picture_of_text_is_reported():
+    picture = Image.new("1", (560, 20), 1)
+    line = "By morning the lower fields lay under water, and the clerk wrote it in his book."
+    ImageDraw.Draw(picture).text((4, 2), line, font_size=14)
+    picture.save(file := io.BytesIO(), "PNG")
+    content = bytes(17) + file.getvalue()
+    record = b"\x00\x6e\x1e\xf0" + len(content).to_bytes(4, "little") + content
+    # The main stream has room between its header and its text.
+    document = changed(
+        "WordDocument", lambda main: main[:1024] + record + main[1024 + len(record) :]
+    )
+    assert (document.status, document.reason[-10:]) == ("partly-read", "Try --ocr.")
 
 
 def test_formats_that_cannot_be_followed_are_owned_up_to():
