@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import Command
 from dejatext.detect.result import Kind, Match
 from dejatext.evaluate.corpus import Corpus, Texts
-from dejatext.evaluate.pan import write_detections, xml_name
+from dejatext.report.pan import write_detections, xml_name
 from dejatext.text.document import Span
 
 _RUN = re.compile(

@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.class_files import english_books
 from benchmarks.harness import DEJATEXT, Bench, BenchmarkError, Row, Usage
 from benchmarks.reuse import read_json
-from dejatext.detect.style.result import Method
+from dejatext.intrinsic.findings import Method
 
 _LEAST_PLAGDET, _MOST_FLAGGED = 0.42, 12
 _BOOK = 500_000  # characters

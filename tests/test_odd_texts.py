@@ -10,9 +10,8 @@ from odd_texts import PASSAGES, SPACES, odd_class, odd_text, spoil
 from dejatext import Document, Index, check, style
 from dejatext.comments import cloud
 from dejatext.detect import checker
-from dejatext.detect.review.citations import find_citations
-from dejatext.detect.style import pipeline
 from dejatext.errors import InputError
+from dejatext.intrinsic import pipeline
 from dejatext.phrases.build import build_phrases
 from dejatext.phrases.query import QueryError
 from dejatext.phrases.search import search
@@ -22,6 +21,7 @@ from dejatext.similarity import sentences
 from dejatext.text.document import Span, Status
 from dejatext.text.metadata import Filter
 from dejatext.text.sentences import split_sentences
+from dejatext.text.structure.citations import find_citations
 
 PROSE = "The keeper lit the lamp at dusk, and wrote the weather into a log that nobody read. "
 PROSE += "In winter the supply boat stayed away for weeks, so his family lived on salted herring."

@@ -1,4 +1,4 @@
-"""Search for the numbers in `dejatext.detect.tuning`, one at a time, and print the best.
+"""Search for the numbers in `dejatext.detect.words.tuning`, one at a time, and print the best.
 
     python tools/fit_aligner.py PAN13 PAN09 REVIEWS.jsonl.gz
 
@@ -15,10 +15,10 @@ from pathlib import Path
 
 from dejatext import Document
 from dejatext.detect import aligner
-from dejatext.detect.claims import claim_words
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
-from dejatext.detect.search import Searcher
+from dejatext.detect.review.claims import claim_words
+from dejatext.detect.words.matcher import Searcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
 from dejatext.evaluate.corpus import Corpus
 from dejatext.evaluate.measures import Comparison

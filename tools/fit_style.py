@@ -21,14 +21,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from dejatext.detect.style import model
-from dejatext.detect.style.combined import choose, propose
-from dejatext.detect.style.evidence import Evidence, Runs
-from dejatext.detect.style.omissions import mark_omissions
-from dejatext.detect.style.prose import Floats, Ints, Prose, read_prose
-from dejatext.detect.style.seaward import complexities
 from dejatext.evaluate.annotations import Annotation
 from dejatext.evaluate.measures import Comparison
+from dejatext.intrinsic import model
+from dejatext.intrinsic.combined import choose, propose
+from dejatext.intrinsic.evidence import Evidence, Runs
+from dejatext.intrinsic.omissions import mark_omissions
+from dejatext.intrinsic.prose import Floats, Ints, Prose, read_prose
+from dejatext.intrinsic.seaward import complexities
 from dejatext.readers import read
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document, Span

@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from dejatext.comments.match import match_items, rank_comments
     from dejatext.comments.reading import read_comments
     from dejatext.comments.result import OpinionCloud
-    from dejatext.detect.clusters import Cluster, Witness, find_clusters
     from dejatext.detect.pairs import Pair
     from dejatext.detect.pipeline import align, check
     from dejatext.detect.result import (
@@ -20,21 +19,22 @@ if TYPE_CHECKING:
         SharedPassage,
         Source,
     )
-    from dejatext.detect.style.pipeline import judge_style, style
-    from dejatext.detect.style.result import DocumentStyle, StylePassage, StyleResult
+    from dejatext.duplicates.deduplication import dedup
+    from dejatext.duplicates.found import Duplicates
     from dejatext.errors import DejatextError
     from dejatext.evaluate.generator.pipeline import generate_corpus
     from dejatext.evaluate.generator.recipe import load_recipe
     from dejatext.evaluate.leaderboard import rank_runs
     from dejatext.evaluate.scoring import score_runs
-    from dejatext.fingerprint.duplicates.pipeline import dedup
-    from dejatext.fingerprint.duplicates.result import Duplicates
     from dejatext.index.library import Index
+    from dejatext.intrinsic.findings import DocumentStyle, StylePassage, StyleResult
+    from dejatext.intrinsic.judging import judge_style, style
     from dejatext.phrases.build import build_phrases, import_phrases
     from dejatext.phrases.search import search as search_phrases
     from dejatext.phrases.segmentation.segmenter import Segmentation, Segmenter
     from dejatext.phrases.segmentation.titles import Titles
     from dejatext.phrases.store import PhraseStore
+    from dejatext.reprints.clusters import Cluster, Witness, find_clusters
     from dejatext.text.document import Document, Flag, Page, Span, Status
 
 __all__ = [
@@ -89,19 +89,19 @@ _HOMES = {
     "comments.match": "match_items rank_comments",
     "comments.reading": "read_comments",
     "comments.result": "OpinionCloud",
-    "detect.clusters": "Cluster Witness find_clusters",
+    "reprints.clusters": "Cluster Witness find_clusters",
     "detect.pairs": "Pair",
     "detect.pipeline": "align check",
     "detect.result": "CheckedDocument Group Kind Match Result SharedPassage Source",
-    "detect.style.pipeline": "judge_style style",
-    "detect.style.result": "DocumentStyle StylePassage StyleResult",
+    "intrinsic.judging": "judge_style style",
+    "intrinsic.findings": "DocumentStyle StylePassage StyleResult",
     "errors": "DejatextError",
     "evaluate.generator.pipeline": "generate_corpus",
     "evaluate.generator.recipe": "load_recipe",
     "evaluate.leaderboard": "rank_runs",
     "evaluate.scoring": "score_runs",
-    "fingerprint.duplicates.pipeline": "dedup",
-    "fingerprint.duplicates.result": "Duplicates",
+    "duplicates.deduplication": "dedup",
+    "duplicates.found": "Duplicates",
     "index.library": "Index",
     "phrases.build": "build_phrases import_phrases",
     "phrases.search": "search_phrases",

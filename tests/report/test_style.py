@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from dejatext import CheckedDocument, DocumentStyle, Result, Span, Status, StylePassage, StyleResult
+from dejatext.app.saved import load_result, save_result
 from dejatext.detect.result import Settings
-from dejatext.detect.style.result import (
+from dejatext.intrinsic.findings import (
     LIMITS,
     Curve,
     Difference,
@@ -26,7 +27,6 @@ from dejatext.report import (
     to_summary,
 )
 from dejatext.report.anonymous import Pseudonyms
-from dejatext.web.saved import load_result, save_result
 
 FILLER = "𝒜😀 I like the sea. It is big.\n\n" * 300
 QUOTE = "“<i>salt</i> 😀”"

@@ -21,8 +21,8 @@ from typer.testing import CliRunner
 
 import dejatext
 from dejatext.cli import app
+from dejatext.duplicates import intake as dedup_intake
 from dejatext.errors import ClusterError
-from dejatext.fingerprint.duplicates import intake as dedup_intake
 from dejatext.phrases import intake as phrase_intake
 from dejatext.store.pages import DamagedFileError
 from dejatext.store.scratch import shared_scratch

@@ -40,8 +40,8 @@ from dejatext.cli.options import (
 from dejatext.cli.outputs import vet_outputs, vet_report, vet_suffix
 from dejatext.detect.caveats import Code
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Result
-from dejatext.detect.web.result import DEFAULT_BUDGET
 from dejatext.errors import InputError
+from dejatext.online.record import DEFAULT_BUDGET
 from dejatext.report import to_csv, to_html, to_json, to_summary
 from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.online import is_incomplete, searches
@@ -292,7 +292,7 @@ def _write_data(result: Result, json: Path | None, csv: Path | None, pan: Path |
     if json:
         write_json(to_json(result), json)
     if pan:
-        from dejatext.evaluate.pan import write_detections, xml_names
+        from dejatext.report.pan import write_detections, xml_names
 
         read = [document for document in result.documents if document.status.has_text]
         names = xml_names([document.name for document in read])

@@ -29,8 +29,8 @@ from dejatext.cli.options import (
     Workers,
 )
 from dejatext.cli.outputs import is_inside, vet_outputs, vet_suffix
+from dejatext.duplicates.settings import Settings
 from dejatext.errors import OutputError
-from dejatext.fingerprint.duplicates.settings import Settings
 from dejatext.fingerprint.names import NAMES
 from dejatext.readers import ReadOptions
 

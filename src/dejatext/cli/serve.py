@@ -49,7 +49,7 @@ def serve(
 
     from platformdirs import user_data_path
 
-    from dejatext.web import server
+    from dejatext.app import server
 
     folder = data or user_data_path("dejatext") / "web"
 

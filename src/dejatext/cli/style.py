@@ -28,7 +28,7 @@ from dejatext.cli.options import (
     Workers,
 )
 from dejatext.cli.outputs import vet_outputs, vet_report
-from dejatext.detect.style.result import Method
+from dejatext.intrinsic.findings import Method
 from dejatext.report import style_to_html, style_to_json, style_to_summary
 
 DEFAULT_REPORT = Path("dejatext-style.html")
@@ -88,7 +88,7 @@ def style(
     if json:
         write_json(style_to_json(result), json)
     if pan:
-        from dejatext.evaluate.pan import write_style_breaks
+        from dejatext.report.pan import write_style_breaks
 
         write_style_breaks(pan, result)
         announce("PAN XML", pan)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.usage import Usage
 from dejatext.detect.background.weighing import Weigher
-from dejatext.detect.claims import claim_words
 from dejatext.detect.collection import Collection
+from dejatext.detect.holders import Holders, Holding
 from dejatext.detect.incomplete import checked_in_part
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import CheckedDocument, Settings
+from dejatext.detect.review.claims import claim_words
 from dejatext.detect.review.groups import review
-from dejatext.detect.review.holders import Holders, Holding
-from dejatext.detect.review.template import find_template, without
-from dejatext.detect.search import Searcher
+from dejatext.detect.words.matcher import Searcher
+from dejatext.detect.words.template import find_template, without
 from dejatext.fingerprint.segment import TASK_SIZE
 from dejatext.similarity.windows import FAILED
 from dejatext.tasks.failures import Failure, attempt
@@ -27,8 +27,8 @@ from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
 
 if TYPE_CHECKING:
-    from dejatext.detect.classic.search import ClassicSearcher
-    from dejatext.detect.meaning.search import MeaningSearcher
+    from dejatext.detect.classic.matcher import ClassicSearcher
+    from dejatext.detect.meaning.matcher import MeaningSearcher
 
 
 Outcome = tuple[CheckedDocument, list[str]]

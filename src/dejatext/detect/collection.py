@@ -1,6 +1,6 @@
 """Gathering what a check compares: each text once, under a name of its own, in a fixed order."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -12,7 +12,7 @@ from dejatext.detect.result import Library, Settings, Source
 from dejatext.detect.selection import Selection
 from dejatext.errors import InputError
 from dejatext.fingerprint.segment import Segment
-from dejatext.index.identity import distinct_names
+from dejatext.readers.distinct import distinct_names, each_once, named_apart
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document
 from dejatext.text.rarity import read_words
@@ -135,23 +135,6 @@ def gather(
         caveats,
         own_entries,
     )
-
-
-def each_once(
-    documents: Iterable[Document], seen: set[str], progress: Progress
-) -> Iterator[Document]:
-    """Pass over a file or row that was reached before, by whatever path."""
-    for document in documents:
-        progress.advance()
-        if not document.origin or document.origin not in seen:
-            seen.add(document.origin)
-            yield document
-
-
-def named_apart(documents: Iterable[Document], taken: set[str]) -> list[Document]:
-    ordered = sorted(documents, key=lambda document: (document.name, document.origin))
-    names = distinct_names(ordered, taken)
-    return [replace(document, name=name) for document, name in zip(ordered, names, strict=True)]
 
 
 def _refuse_nothing(

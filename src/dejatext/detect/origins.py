@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from dejatext.detect.passage import LEFT_OUT, Origin
 from dejatext.fingerprint.segment import Segment
+from dejatext.store.mapped import Found, find_sparingly
 from dejatext.store.postings import Postings
-from dejatext.store.sparing import Found, find_sparingly
 
 if TYPE_CHECKING:
     from dejatext.index.stored import StoredSegment

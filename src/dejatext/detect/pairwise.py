@@ -5,11 +5,11 @@ from contextlib import nullcontext
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from dejatext.detect.aligner import align_words
-from dejatext.detect.claims import Claim, claim_words
-from dejatext.detect.matches import place_matches
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import DEFAULT_METHOD, Match
+from dejatext.detect.review.claims import Claim, claim_words
+from dejatext.detect.review.matches import place_matches
+from dejatext.detect.words.aligner import align_words
 from dejatext.fingerprint.segment import TASK_SIZE
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.document import Document
@@ -30,7 +30,7 @@ class PairAligner:
         self._words = cache(read_words)
         self._meaning = self._classic = None
         if method != DEFAULT_METHOD:
-            from dejatext.detect.classic.search import DETECTORS
+            from dejatext.detect.classic.matcher import DETECTORS
 
             self._classic = DETECTORS[method].align, cache(DETECTORS[method].read)
         if embedding:
@@ -47,7 +47,7 @@ class PairAligner:
             count_words(words) * count_words(theirs),
         )
         if self._classic:
-            from dejatext.detect.classic.search import to_passages
+            from dejatext.detect.classic.matcher import to_passages
 
             align, grams = self._classic
             boxes = align(grams(document.text), grams(source.text))
@@ -55,7 +55,7 @@ class PairAligner:
         else:
             found = [(origin, each) for each in align_words(words, theirs, self._min_words, size)]
         if self._meaning:
-            from dejatext.detect.meaning.search import extend_pair
+            from dejatext.detect.meaning.matcher import extend_pair
 
             embedding, read = self._meaning
             meanings = read(document.text), read(source.text)

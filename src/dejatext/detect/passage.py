@@ -43,6 +43,9 @@ BY_WORDS = ("start", "end", "same", "joined", "in_step", "certain")
 # A passage is edited, rather than paraphrased, if this share of its words follow each other as
 # they do in the source.
 _EDITED_FROM = 0.35
+# When two students copied from one source, it is the better explanation of both their texts,
+# even if they chance to agree on a word more.
+_SOURCE_PREFERENCE = 1.1
 _COPY = 6  # words in a row; fewer may be a name or a set phrase
 _CONDENSED = 1.5  # a summary's source has so many times its length
 _MIN_SUMMARY = 15  # words
@@ -209,6 +212,14 @@ class Passage(NamedTuple):
 
 
 Found: TypeAlias = tuple[Origin, Passage]
+
+
+def strongest_first(found: Found) -> tuple[float, str, int, int]:
+    origin, passage = found
+    # Density counts too, so that a long loose passage does not swallow a short close one.
+    strength = passage.strength**3 / len(passage.links) ** 2
+    strength *= 1 if origin.peer else _SOURCE_PREFERENCE
+    return -strength, origin.name, passage.start, passage.source_start
 
 
 def _length(links: Links) -> float:

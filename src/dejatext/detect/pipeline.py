@@ -8,15 +8,13 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from dejatext.detect.aligner import preparing_aligner
-from dejatext.detect.background.partners import show_to_partners
-from dejatext.detect.background.rings import find_rings
 from dejatext.detect.background.usage import Usage, count_usage
 from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.checker import Checker, Outcome, list_jobs
 from dejatext.detect.choices import Model, check_min_words, choose_embedding
 from dejatext.detect.classic import choose_method
 from dejatext.detect.collection import Collection, gather
+from dejatext.detect.holders import Holders
 from dejatext.detect.libraries import separate, with_stored
 from dejatext.detect.pairwise import PairAligner
 from dejatext.detect.result import (
@@ -28,12 +26,14 @@ from dejatext.detect.result import (
     Settings,
 )
 from dejatext.detect.review.groups import review
-from dejatext.detect.review.holders import Holders
+from dejatext.detect.review.partners import show_to_partners
+from dejatext.detect.review.rings import find_rings
 from dejatext.detect.review.sharing import count_by_source
 from dejatext.detect.selection import Selection
-from dejatext.detect.web.result import DEFAULT_BUDGET
+from dejatext.detect.words.aligner import preparing_aligner
 from dejatext.errors import InputError
 from dejatext.fingerprint.segment import build_segments
+from dejatext.online.record import DEFAULT_BUDGET
 from dejatext.readers import Input, read
 from dejatext.readers.options import ReadOptions
 from dejatext.similarity.embedding import Embedding
@@ -118,7 +118,7 @@ def check(
     )
     survey = None
     if web is not None:
-        from dejatext.detect.web.survey import Survey
+        from dejatext.detect.web_sources.survey import Survey
 
         survey = Survey(web, web_budget, web_cache, progress)
     with announce_compiling(progress), ExitStack() as stack:
@@ -216,7 +216,7 @@ def _compare(
     languages: list[list[str]] = []
     # A search of the Web may have found no page at all.
     if settings.method != DEFAULT_METHOD and origins.in_memory:
-        from dejatext.detect.classic.search import ClassicSearcher
+        from dejatext.detect.classic.matcher import ClassicSearcher
 
         classic = ClassicSearcher(settings.method, collection, runner, progress)
     if embedding:

@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from dejatext.detect.caveats import Caveat
 from dejatext.detect.pairs import Evidence, Pair, list_pairs
-from dejatext.detect.style.result import DocumentStyle
-from dejatext.detect.web.result import WebSearch
+from dejatext.intrinsic.findings import DocumentStyle
+from dejatext.online.record import WebSearch
 from dejatext.text.document import Flag, Hidden, Page, Span, Status
 
 DEFAULT_METHOD = "default"

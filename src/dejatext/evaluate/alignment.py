@@ -8,7 +8,7 @@ from pathlib import Path
 from dejatext.detect.classic import choose_method
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
 from dejatext.evaluate.corpus import Corpus, Parts, Texts
-from dejatext.evaluate.pan import write_detections, xml_name
+from dejatext.report.pan import write_detections, xml_name
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document

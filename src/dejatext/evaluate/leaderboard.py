@@ -10,8 +10,8 @@ from dejatext.errors import InputError
 from dejatext.evaluate.annotations import CASE_FEATURE
 from dejatext.evaluate.bootstrap import interval, resample
 from dejatext.evaluate.measures import MEASURES, Measures, Score
-from dejatext.evaluate.pan import DETECTION_FEATURE
 from dejatext.evaluate.scoring import Run, Truth, find_texts
+from dejatext.report.pan import DETECTION_FEATURE
 
 # With cases in fewer documents, the intervals come out far too narrow: for one, as points.
 FEWEST_DOCUMENTS = 10

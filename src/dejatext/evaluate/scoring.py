@@ -11,7 +11,7 @@ from dejatext.evaluate.corpus import Corpus, Texts
 from dejatext.evaluate.levels import Level, score_levels
 from dejatext.evaluate.measures import Comparison, Measures, Score, Tally
 from dejatext.evaluate.normalised import score_normalised
-from dejatext.evaluate.pan import DETECTION_FEATURE
+from dejatext.report.pan import DETECTION_FEATURE
 from dejatext.text.document import Status
 from dejatext.text.wording import first_few
 

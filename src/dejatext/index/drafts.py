@@ -20,10 +20,10 @@ from dejatext.index.shared_model import SharedModel
 from dejatext.index.stored import StoredSegment, body_of, word_arrays
 from dejatext.index.writer import sync_folder, write_file
 from dejatext.similarity.embedding import Embedding
+from dejatext.store.mapped import let_go
 from dejatext.store.packed import PackedText
 from dejatext.store.pages import Pages, write_pages
 from dejatext.store.scratch import Scratch
-from dejatext.store.sparing import let_go
 from dejatext.tasks.runner import Runner, batches
 from dejatext.text.document import Document
 

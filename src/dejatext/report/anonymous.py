@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from dejatext.detect.caveats import Caveat
 from dejatext.detect.result import CheckedDocument, Excerpt, Match, OtherSource, Result, Source
-from dejatext.detect.style.result import DocumentStyle, StylePassage
-from dejatext.detect.web.result import Download, WebSearch
+from dejatext.intrinsic.findings import DocumentStyle, StylePassage
+from dejatext.online.record import Download, WebSearch
 from dejatext.readers.names import one_line
 from dejatext.report.masking import BLOT, Masker
 from dejatext.report.online import address

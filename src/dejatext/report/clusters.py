@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from dejatext.detect.clusters import Cluster, Witness
 from dejatext.detect.result import LOWEST_MIN_WORDS, Result
 from dejatext.report.json import HEADER, encode_json
 from dejatext.report.spreadsheet import encode_csv
+from dejatext.reprints.clusters import Cluster, Witness
 from dejatext.text.metadata import values_of
 from dejatext.text.wording import count
 

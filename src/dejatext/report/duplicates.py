@@ -13,7 +13,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.fingerprint.duplicates.result import Duplicates
+from dejatext.duplicates.found import Duplicates
 from dejatext.readers.names import one_line
 from dejatext.report.json import HEADER
 from dejatext.text.wording import count

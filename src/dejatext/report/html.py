@@ -11,8 +11,8 @@ from string import Template
 from typing import Any
 
 from dejatext.detect.result import Result
-from dejatext.detect.style.result import StyleResult
 from dejatext.errors import InputError
+from dejatext.intrinsic.findings import StyleResult
 from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.json import encode_json
 from dejatext.report.payload import build_payload, build_style_payload, find_submission

@@ -17,7 +17,7 @@ from dejatext.detect.result import (
     SharedPassage,
     Source,
 )
-from dejatext.detect.style.result import DocumentStyle, Outcome, StylePassage, StyleResult
+from dejatext.intrinsic.findings import DocumentStyle, Outcome, StylePassage, StyleResult
 from dejatext.report.online import address, date, search_to_json
 from dejatext.store.atomic import write_whole
 from dejatext.text.document import Page, Span

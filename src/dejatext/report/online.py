@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from dejatext.detect.result import Result, Source
-from dejatext.detect.web.result import WebSearch
+from dejatext.online.record import WebSearch
 from dejatext.readers.names import one_line
 
 _LINK = re.compile(r"https?://[^\s/\\@]+(?:[/?#]\S*)?", re.IGNORECASE)

@@ -11,8 +11,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from dejatext.detect.result import CheckedDocument, Group, Match, OtherSource, Result, Source
-from dejatext.detect.style.result import Curve, DocumentStyle, StyleResult
 from dejatext.errors import InputError
+from dejatext.intrinsic.findings import Curve, DocumentStyle, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import provenance, search_to_payload
 from dejatext.report.overview import FLAGS, STYLE_CAUTION, describe_comparison, name_pages

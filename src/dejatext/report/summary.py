@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from dejatext.detect.pairs import Pair
 from dejatext.detect.result import Group, Result, SharedPassage, Source
-from dejatext.detect.style.result import DocumentStyle, Outcome, StyleResult
+from dejatext.intrinsic.findings import DocumentStyle, Outcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches
 from dejatext.report.overview import STYLE_CAUTION, Finding, Overview, build_overview, percent

@@ -14,7 +14,7 @@ from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 
 from dejatext.errors import InputError, OutputError
-from dejatext.store.sparing import STRETCH, let_go
+from dejatext.store.mapped import STRETCH, let_go
 from dejatext.tasks.kernel import kernel, step
 
 PAGE = 512

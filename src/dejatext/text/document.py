@@ -1,5 +1,6 @@
 """A text as it was read, and places in it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -124,3 +125,8 @@ class Document:
     flags: tuple[Flag, ...] = ()
     metadata: Mapping[str, object] = field(default_factory=dict, hash=False)
     """The other columns of its row, as values that JSON can hold."""
+
+    def pages_of(self, span: Span) -> tuple[Page, ...]:
+        first = bisect_right(self.pages, span.start, key=lambda entry: entry[0])
+        last = bisect_left(self.pages, span.end, key=lambda entry: entry[0])
+        return tuple(dict.fromkeys(page for _, page in self.pages[max(0, first - 1) : last]))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.aligner import align_words
 from dejatext.detect.background.usage import gram_keys
+from dejatext.detect.holders import Holders
 from dejatext.detect.passage import Found, Origin, Passage
-from dejatext.detect.review.holders import Holders
+from dejatext.detect.words.aligner import align_words
 from dejatext.text.document import Span
 from dejatext.text.masks import Mask
 from dejatext.text.rarity import read_words

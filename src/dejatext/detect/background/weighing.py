@@ -10,15 +10,14 @@ from numpy.typing import NDArray
 from dejatext.detect.background.sharing import LINE, MIN_COMMON, Sharing
 from dejatext.detect.background.sources import SourceWording
 from dejatext.detect.background.surprise import Background, surprise
-from dejatext.detect.claims import strongest_first
-from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.holders import Holders
+from dejatext.detect.passage import Found, Origin, Passage, strongest_first
 from dejatext.detect.result import MIN_RING, Kind
-from dejatext.detect.review.holders import Holders
-from dejatext.detect.review.quotations import MAX_LENGTH, find_overlong, find_quotations
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Span
 from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON, read_words
+from dejatext.text.structure.quotations import MAX_LENGTH, find_overlong, find_quotations
 from dejatext.text.tokens import WHOLE, Words, count_words
 
 _MIN_ECHO = 10  # fewer words of common wording are not worth showing

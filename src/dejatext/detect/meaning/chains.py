@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.chains import follow_steps
 from dejatext.detect.meaning import tuning
 from dejatext.detect.meaning.pairs import pair_sentences
-from dejatext.detect.tuning import HABIT
+from dejatext.detect.words.chains import follow_steps
+from dejatext.detect.words.tuning import HABIT
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences
 from dejatext.tasks.kernel import kernel

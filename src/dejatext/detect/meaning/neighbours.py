@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
 from dejatext.similarity.windows import best_columns
-from dejatext.store.sparing import let_go, take_sparingly
+from dejatext.store.mapped import let_go, take_sparingly
 
 NEIGHBOURS = 6
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from dejatext.detect.caveats import MOST_NAMES, Caveat, Code
-from dejatext.detect.meaning.search import MeaningSearcher
+from dejatext.detect.meaning.matcher import MeaningSearcher
 from dejatext.detect.meaning.shelves import shelve
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import LEFT_OUT, Origin

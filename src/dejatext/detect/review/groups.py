@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.weighing import is_trifle
-from dejatext.detect.claims import Claim
-from dejatext.detect.matches import make_matches
+from dejatext.detect.holders import Holders
 from dejatext.detect.passage import Passage
 from dejatext.detect.result import Group, Match
-from dejatext.detect.review.bibliography import find_bibliography
 from dejatext.detect.review.boilerplate import is_boilerplate
-from dejatext.detect.review.declarations import find_declarations
-from dejatext.detect.review.holders import Holders
+from dejatext.detect.review.claims import Claim
 from dejatext.detect.review.marks import Marks
+from dejatext.detect.review.matches import make_matches
 from dejatext.detect.review.splitting import split_passage
 from dejatext.text.document import Document
+from dejatext.text.structure.bibliography import find_bibliography
+from dejatext.text.structure.declarations import find_declarations
 from dejatext.text.tokens import SENTENCE, WHOLE, Words
 
 # A word's label is the place of its group here, plus `_WIDELY_SHARED` if that applies. In a

@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.passage import Origin, Passage
-from dejatext.detect.review.attributions import find_attributions
-from dejatext.detect.review.citations import find_citations, name_entries
-from dejatext.detect.review.quotations import (
+from dejatext.text.document import Document, Role, Span
+from dejatext.text.masks import Mask
+from dejatext.text.structure.attributions import find_attributions
+from dejatext.text.structure.citations import find_citations, name_entries
+from dejatext.text.structure.quotations import (
     MAX_LENGTH,
     find_overlong,
     find_quotations,
     find_set_off_blocks,
 )
-from dejatext.text.document import Document, Role, Span
-from dejatext.text.masks import Mask
 from dejatext.text.tokens import CLAUSE, LINE, PARAGRAPH, SENTENCE, WHOLE, Words, count_words
 
 _MIN_QUOTED = 4  # fewer words between marks are a title or a term

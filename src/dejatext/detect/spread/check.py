@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from dejatext.detect.background.usage import Usage
 from dejatext.detect.checker import Checker, Job, Outcome, list_jobs
 from dejatext.detect.collection import Collection
-from dejatext.detect.meaning.search import MeaningSearcher
+from dejatext.detect.meaning.matcher import MeaningSearcher
 from dejatext.detect.meaning.shelves import Label, plan_shelves
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import Settings

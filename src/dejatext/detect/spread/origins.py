@@ -17,8 +17,8 @@ from dejatext.index.catalogue import DocumentRow, SegmentRow, describe
 from dejatext.index.ranges import Place, open_postings
 from dejatext.index.stored import StoredSegment
 from dejatext.similarity.windows import Meaning
+from dejatext.store.mapped import let_go
 from dejatext.store.scratch import Scratch
-from dejatext.store.sparing import let_go
 
 Item = TypeVar("Item")
 

@@ -19,7 +19,7 @@ from dejatext.evaluate.generator.layout import (
     space_after,
 )
 from dejatext.evaluate.generator.repeats import RESERVED, Repeats, sentence_keys, widen
-from dejatext.evaluate.pan import bare_name
+from dejatext.report.pan import bare_name
 from dejatext.similarity.tfidf import Terms
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner

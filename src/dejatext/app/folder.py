@@ -1,0 +1,129 @@
+"""The data folder. A record names all that belongs to it, so writing one is the only commit."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from filelock import FileLock, Timeout
+
+from dejatext.app.records import FORMAT_VERSION, Check, Record, State, new_id
+from dejatext.errors import InputError, OutputError
+from dejatext.readers.folders import is_litter
+from dejatext.store.atomic import write_whole
+
+R = TypeVar("R", bound=Record)
+
+_LOCK = "serve.lock"
+_OWN = (_LOCK, "checks", "libraries", "scratch", "lost+found")
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Make it private, and keep other servers out. The system frees the lock on a crash."""
+        lock = FileLock(self.path / _LOCK, timeout=0, mode=0o600)
+        try:
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+            for name in sorted(each.name for each in self.path.iterdir()):
+                if name not in _OWN and not is_litter(name):
+                    raise InputError(
+                        f"{self.path} holds other things, such as {name}. "
+                        "Give --data a new or empty folder."
+                    )
+            self.path.chmod(0o700)
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another `dejatext serve` is using {self.path}. "
+                "Open the link that it printed, stop it, or give --data another folder."
+            ) from None
+        except OSError as error:
+            raise OutputError(f"Cannot keep data in {self.path}: {error.strerror}.") from error
+        try:
+            for left in self.path.glob("scratch/dejatext-*"):
+                shutil.rmtree(left, ignore_errors=True)
+            yield
+        finally:
+            lock.release()
+
+    def home(self, record: Record) -> Path:
+        return self.path / record.shelf / record.id
+
+    def uploads(self, record: Record) -> Path:
+        return self.home(record) / "uploads"
+
+    def report(self, check: Check, outcome: str) -> Path:
+        return self.home(check) / "reports" / outcome
+
+    def review(self, check: Check) -> Path:
+        return self.home(check) / "review.json"
+
+    def index(self, library: Record) -> Path:
+        return self.home(library) / "index"
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        folder = self.path / "scratch" / f"dejatext-{new_id()}"
+        folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def load(self, kind: type[R]) -> Iterator[R]:
+        """One that cannot be understood is listed as damaged, and its files are left alone."""
+        for home in (self.path / kind.shelf).glob("[0-9a-f]" * 16):
+            problem = "Its record is damaged."
+            try:
+                fields = json.loads((home / "record.json").read_bytes())
+                if fields["format_version"] > FORMAT_VERSION:
+                    problem = "A newer dejatext made it. Upgrade to open it."
+                elif (record := kind.model_validate(fields)).id == home.name:
+                    yield record
+                    continue
+            except (OSError, ValueError, KeyError, TypeError):
+                pass
+            title = f"Unreadable {kind.noun}"
+            yield kind(id=home.name, title=title, state=State.DAMAGED, error=problem)
+
+    def save(self, record: Record) -> None:
+        with write_whole(self.home(record) / "record.json") as file:
+            file.write(record.model_dump_json().encode())
+
+    def sweep(self, record: Record) -> None:
+        """Delete the uploads and reports that the record does not name."""
+        named = {upload.id for upload in record.files}
+        if isinstance(record, Check) and record.report:
+            named.add(record.report.id)
+        with suppress(OSError):
+            for file in self.uploads(record).glob("*"):
+                if file.name not in named:
+                    file.unlink()
+            for report in self.home(record).glob("reports/*"):
+                if report.name not in named:
+                    shutil.rmtree(report)
+
+    def delete(self, record: Record) -> None:
+        """One rename takes it away, so a crash leaves no half of it."""
+        with self.scratch() as folder:
+            self.home(record).rename(folder / "deleted")
+
+    def hide(self, message: str) -> str:
+        return message.replace(str(self.path), "…")
+
+
+def receive(name: str, stream: BinaryIO, target: Path) -> str:
+    """Store an upload, and return a digest of its name and content."""
+    digest = hashlib.sha256(f"{name!a}\n".encode())
+    with write_whole(target) as file:
+        while chunk := stream.read(1 << 20):
+            digest.update(chunk)
+            file.write(chunk)
+    return digest.hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""Matching by words: retrieve regions by their keys, then align them."""

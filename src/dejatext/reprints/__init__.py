@@ -1,0 +1,1 @@
+"""Reprints: each passage that many texts carry, with all its witnesses."""

@@ -1,0 +1,1 @@
+"""What prose says about itself: its quotations, citations, bibliography and declarations."""
