@@ -11,7 +11,7 @@ from dejatext import Document, Index, check, style
 from dejatext.comments import cloud
 from dejatext.detect import checker
 from dejatext.errors import InputError
-from dejatext.intrinsic import pipeline
+from dejatext.intrinsic import judging
 from dejatext.phrases.build import build_phrases
 from dejatext.phrases.query import QueryError
 from dejatext.phrases.search import search

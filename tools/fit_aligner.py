@@ -14,7 +14,7 @@ from itertools import permutations
 from pathlib import Path
 
 from dejatext import Document
-from dejatext.detect import aligner
+from dejatext.detect.words import aligner
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.review.claims import claim_words

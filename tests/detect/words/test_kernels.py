@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prose import Writer
 
-from dejatext.detect import anchors, chains, runs
+from dejatext.detect.words import anchors, chains, runs
 from dejatext.detect.words.votes import drop_lonely, keep_crowded
 from dejatext.fingerprint.seeds import REACH, RUN_KEY, seed_keys
 from dejatext.text.rarity import COMMON, read_words
