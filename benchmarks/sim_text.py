@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Command
 from dejatext.detect.result import Kind, Match
-from dejatext.evaluate.corpus import Corpus, Texts
+from dejatext.evaluate.pan_corpus import PanCorpus, TextFolder
 from dejatext.report.pan import write_detections, xml_name
 from dejatext.text.document import Span
 
@@ -33,7 +33,7 @@ def convert(printed: Path, corpus_folder: Path, folder: Path) -> None:
 
     `sim_text` gives line numbers, so each run is widened to whole lines.
     """
-    corpus = Corpus(corpus_folder)
+    corpus = PanCorpus(corpus_folder)
     listed = set(corpus.read_pairs()) if (corpus_folder / "pairs").exists() else None
     found = defaultdict(list)
     for suspicious, match in _matches(printed, corpus):
@@ -42,13 +42,13 @@ def convert(printed: Path, corpus_folder: Path, folder: Path) -> None:
     write_detections(folder, ((xml_name(name), name, matches) for name, matches in found.items()))
 
 
-def _matches(printed: Path, corpus: Corpus) -> Iterator[tuple[str, Match]]:
+def _matches(printed: Path, corpus: PanCorpus) -> Iterator[tuple[str, Match]]:
     @cache
-    def line_starts(texts: Texts, name: str) -> list[int]:
+    def line_starts(texts: TextFolder, name: str) -> list[int]:
         lines = re.findall(r"[^\n]*\n|[^\n]+", texts.read(name).text)
         return list(accumulate(map(len, lines), initial=0))
 
-    def span(texts: Texts, name: str, first: str, last: str) -> Span:
+    def span(texts: TextFolder, name: str, first: str, last: str) -> Span:
         starts = line_starts(texts, name)
         # In a file without any line end, it calls the only line 0.
         top, bottom = (min(max(int(line), 1), len(starts) - 1) for line in (first, last))

@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.class_files import english_books
 from benchmarks.harness import DEJATEXT, Bench, BenchmarkError, Row, Usage
 from benchmarks.reuse import read_json
-from dejatext.intrinsic.findings import Method
+from dejatext.intrinsic.findings import StyleMethod
 
 _LEAST_PLAGDET, _MOST_FLAGGED = 0.42, 12
 _BOOK = 500_000  # characters
@@ -16,7 +16,7 @@ _BOOK = 500_000  # characters
 def methods(bench: Bench) -> Iterator[Row]:
     corpus = bench.corpus("style")
     clean = {file.stem for file in corpus.glob("truth/*.xml") if "<feature" not in file.read_text()}
-    for method in Method:
+    for method in StyleMethod:
         usage = _style(bench, corpus, "susp", "--method", method)
         score = _score(bench, corpus, usage.output / "pan")
         flagged = sum(
@@ -40,7 +40,7 @@ def methods(bench: Bench) -> Iterator[Row]:
             ),
         )
         for measure, value, target, met in rows:
-            goal = (target, met) if method is Method.DEFAULT else ("", None)
+            goal = (target, met) if method is StyleMethod.DEFAULT else ("", None)
             yield Row(f"{method}: {measure}", value, "", *goal)
         yield Row(f"{method}: time and memory", _cost(usage))
 

@@ -20,8 +20,8 @@ from dejatext.detect.passage import Origin
 from dejatext.detect.review.claims import claim_words
 from dejatext.detect.words.matcher import Searcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
-from dejatext.evaluate.corpus import Corpus
 from dejatext.evaluate.measures import Comparison
+from dejatext.evaluate.pan_corpus import PanCorpus
 from dejatext.fingerprint.segment import build_segments
 from dejatext.readers import read
 from dejatext.tasks.runner import Runner
@@ -56,7 +56,7 @@ def plagdet(cases, documents):
 
 
 def alignment_scorer(folder, half):
-    corpus = Corpus(folder)
+    corpus = PanCorpus(folder)
     pairs = corpus.read_pairs()[half::2]
     listed = set(pairs)
     cases = [case for case in read_cases(folder) if (case.suspicious, case.source) in listed]

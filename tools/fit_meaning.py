@@ -20,7 +20,7 @@ from fit_aligner import read_cases
 from scipy.special import expit
 
 from dejatext.detect.meaning.pairs import pair_sentences
-from dejatext.evaluate.corpus import Corpus
+from dejatext.evaluate.pan_corpus import PanCorpus
 from dejatext.similarity.embedding import load_embedding
 from dejatext.similarity.sentences import read_sentences
 
@@ -56,7 +56,7 @@ def translations(path):
 
 def rewordings(folder, stride):
     """The nearest pair of each sentence in a case is true, and pairs outside all cases false."""
-    corpus, cases = Corpus(folder), defaultdict(list)
+    corpus, cases = PanCorpus(folder), defaultdict(list)
     for case in read_cases(folder):
         cases[case.suspicious, case.source].append(case)
     reworded = [

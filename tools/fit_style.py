@@ -23,11 +23,11 @@ from threadpoolctl import threadpool_limits
 
 from dejatext.evaluate.annotations import Annotation
 from dejatext.evaluate.measures import Comparison
-from dejatext.intrinsic import model
+from dejatext.intrinsic import networks
 from dejatext.intrinsic.combined import choose, propose
-from dejatext.intrinsic.evidence import Evidence, Runs
 from dejatext.intrinsic.omissions import mark_omissions
 from dejatext.intrinsic.prose import Floats, Ints, Prose, read_prose
+from dejatext.intrinsic.seams import Runs, SeamEvidence
 from dejatext.intrinsic.seaward import complexities
 from dejatext.readers import read
 from dejatext.tasks.runner import Runner
@@ -148,11 +148,11 @@ def thin(rows: Floats, labels: Floats, kept: Floats) -> tuple[Floats, Floats]:
 
 
 def seam_rows(sample: Sample) -> tuple[Floats, Floats]:
-    rows = Evidence(sample.prose).of_seams()
+    rows = SeamEvidence(sample.prose).of_seams()
     return thin(rows, np.isin(np.arange(len(rows)), sample.seams()), 0.25)
 
 
-def run_rows(sample: Sample, seams: model.Network) -> tuple[Floats, Floats]:
+def run_rows(sample: Sample, seams: networks.Network) -> tuple[Floats, Floats]:
     """A run is true if it and a case have four fifths of their words in common."""
     (first, last), rows = propose(sample.prose, seams)
     places, fit = sample.prose.first_words, np.zeros(len(rows))
@@ -172,12 +172,12 @@ def seaward_rows(sample: Sample) -> tuple[Floats, Floats]:
     return rows, edges.searchsorted(windows.mean(axis=1)) % 2 == 1
 
 
-def fit_seaward(books: list[tuple[str, Book]], count: int) -> model.Network:
+def fit_seaward(books: list[tuple[str, Book]], count: int) -> networks.Network:
     samples = make_samples([each for each in books if each[0] == "en"], count, seed=4)
     return fit([seaward_rows(each) for each in samples], members=1, epochs=40)
 
 
-def fit(parts: list[tuple[Floats, Floats]], members: int, epochs: int) -> model.Network:
+def fit(parts: list[tuple[Floats, Floats]], members: int, epochs: int) -> networks.Network:
     """The mean of several networks, which is itself one network."""
     rows, labels = (np.concatenate(column) for column in zip(*parts, strict=True))
     print(f"Fitting {rows.shape[1]} inputs on {len(rows)} rows, {labels.sum()} of them true.")
@@ -196,7 +196,7 @@ def fit(parts: list[tuple[Floats, Floats]], members: int, epochs: int) -> model.
         for seed in range(members)
     ]
     weights = np.hstack([net.coefs_[0] for net in nets]) / spread[:, None]
-    return model.Network(
+    return networks.Network(
         weights,
         np.concatenate([net.intercepts_[0] for net in nets]) - mean @ weights,
         np.concatenate([net.coefs_[1][:, 0] for net in nets]) / members,
@@ -223,7 +223,7 @@ def thresholds(samples: list[Sample], judged: list[tuple[Runs, Floats]]) -> tupl
     return float(best[0]), float(best[1])
 
 
-def plain(network: model.Network) -> dict[str, object]:
+def plain(network: networks.Network) -> dict[str, object]:
     return {
         name: np.round(each.astype(float), 4).tolist() for name, each in asdict(network).items()
     }
@@ -250,7 +250,7 @@ def main() -> None:
     first, further = thresholds(samples, [(found, runs.odds(rows)) for found, rows in proposed])
 
     stored = {
-        "version": model.VERSION,
+        "version": networks.VERSION,
         "credit": "Fitted by tools/fit_style.py on Project Gutenberg books from PAN-PC-09.",
         "first": first,
         "further": further,
@@ -258,7 +258,7 @@ def main() -> None:
         "runs": plain(runs),
         "seaward": plain(fit_seaward(seen, options.documents // 24)),
     }
-    target = Path(model.__file__).with_name("model.json")
+    target = Path(networks.__file__).with_name("model.json")
     target.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
 

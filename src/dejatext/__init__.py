@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dejatext.comments.cloud import opinion_cloud
+    from dejatext.comments.cloud_contents import OpinionCloud
     from dejatext.comments.match import match_items, rank_comments
     from dejatext.comments.reading import read_comments
-    from dejatext.comments.result import OpinionCloud
     from dejatext.detect.pairs import Pair
     from dejatext.detect.pipeline import align, check
     from dejatext.detect.result import (
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from dejatext.duplicates.deduplication import dedup
     from dejatext.duplicates.found import Duplicates
     from dejatext.errors import DejatextError
-    from dejatext.evaluate.generator.pipeline import generate_corpus
+    from dejatext.evaluate.generator.generate import generate_corpus
     from dejatext.evaluate.generator.recipe import load_recipe
     from dejatext.evaluate.leaderboard import rank_runs
     from dejatext.evaluate.scoring import score_runs
@@ -88,7 +88,7 @@ _HOMES = {
     "comments.cloud": "opinion_cloud",
     "comments.match": "match_items rank_comments",
     "comments.reading": "read_comments",
-    "comments.result": "OpinionCloud",
+    "comments.cloud_contents": "OpinionCloud",
     "reprints.clusters": "Cluster Witness find_clusters",
     "detect.pairs": "Pair",
     "detect.pipeline": "align check",
@@ -96,7 +96,7 @@ _HOMES = {
     "intrinsic.judging": "judge_style style",
     "intrinsic.findings": "DocumentStyle StylePassage StyleResult",
     "errors": "DejatextError",
-    "evaluate.generator.pipeline": "generate_corpus",
+    "evaluate.generator.generate": "generate_corpus",
     "evaluate.generator.recipe": "load_recipe",
     "evaluate.leaderboard": "rank_runs",
     "evaluate.scoring": "score_runs",

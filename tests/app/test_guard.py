@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from dejatext.app.names import Names
 from dejatext.app.records import Role
+from dejatext.app.upload_paths import UploadPaths
 
 
 def test_every_route_needs_the_token(server):
@@ -100,7 +100,7 @@ def test_a_path_is_no_upload_and_no_id(server):
     ],
 )
 def test_names_stay_inside_and_apart(given, names):
-    assign = Names().assign
+    assign = UploadPaths().assign
     assert [assign(name, Role.DOCUMENTS) for name in given] == names
 
 

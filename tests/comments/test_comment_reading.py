@@ -10,7 +10,7 @@ from dejatext.comments.reading import Comment, read_comments
 from dejatext.errors import InputError
 from dejatext.readers import ReadOptions
 from dejatext.readers.exports import unpack_export
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 
 
 @pytest.fixture(autouse=True)
@@ -132,4 +132,4 @@ VALUES = st.recursive(
 
 @given(st.dictionaries(KEYS, VALUES))
 def test_an_export_of_any_shape_gives_named_documents(row):
-    assert all(each.name for each in unpack_export(row, Place("a", "a"), 1) or ())
+    assert all(each.name for each in unpack_export(row, FileInfo("a", "a"), 1) or ())

@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 from dejatext import Document
 from dejatext.cli import app
 from dejatext.evaluate.annotations import read_annotations
+from dejatext.evaluate.generator.generate import generate_corpus
 from dejatext.evaluate.generator.obfuscation import obfuscate, words_of
-from dejatext.evaluate.generator.pipeline import generate_corpus
 from dejatext.evaluate.generator.recipe import PRESETS, Recipe, load_recipe
 from dejatext.text import wordnet
 from dejatext.text.tagging import tag

@@ -13,7 +13,7 @@ from dejatext.fingerprint import steps
 from dejatext.fingerprint.framework import Batch, Ragged, scatter
 from dejatext.fingerprint.minhash import bands, minima
 from dejatext.fingerprint.statistics import Lexicon, RepeatedChunks
-from dejatext.fingerprint.vectors import PREFIX_CLASSES, prefix_deviations, projections
+from dejatext.fingerprint.term_vectors import PREFIX_CLASSES, prefix_deviations, projections
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import tokenise
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from prose import Writer, span_of, vocabulary
 
 from dejatext import DejatextError, Document, Page, Span, judge_style, style
-from dejatext.intrinsic.findings import Method, Omission, Outcome
+from dejatext.intrinsic.findings import Omission, StyleMethod, StyleOutcome
 
 
 def write(seed, paragraphs, *, ornate=False, language="en"):
@@ -58,14 +58,14 @@ def test_a_foreign_passage_is_found_to_the_paragraph_and_explained():
 
 def test_one_style_is_not_flagged():
     result = judge(essay())
-    assert (result.outcome, result.passages) == (Outcome.JUDGED, ())
+    assert (result.outcome, result.passages) == (StyleOutcome.JUDGED, ())
     assert max(result.curve.values) <= result.curve.threshold
 
 
-@pytest.mark.parametrize("method", list(Method))
+@pytest.mark.parametrize("method", list(StyleMethod))
 def test_every_method_flags_the_foreign_passage(method):
     # Seaward's method sees only how word classes alternate, which random words hardly vary.
-    foreign = LITANY if method is Method.SEAWARD else FOREIGN
+    foreign = LITANY if method is StyleMethod.SEAWARD else FOREIGN
     text = essay(foreign)
     result, true = judge(text, method), span_of(foreign, text)
     assert sum(each.span.overlap(true) for each in result.passages) > len(true) / 3
@@ -137,7 +137,7 @@ def test_a_book_is_judged_section_by_section():
 
 def test_a_short_text_is_said_to_be_so():
     result = judge("\n\n".join([*OWN[:3], f"“{' '.join(OWN[3:20])}”"]))
-    assert (result.outcome, result.curve) == (Outcome.TOO_SHORT, None)
+    assert (result.outcome, result.curve) == (StyleOutcome.TOO_SHORT, None)
     assert f"{result.judged_words} words of its own prose, and 600" in result.reason
 
 
@@ -148,7 +148,7 @@ def test_other_languages_are_judged_or_said_not_to_be():
     assert [each.span for each in result.passages] == [span_of(foreign, text)]
     assert "other languages" in result.not_checked[0]
     assert "German" in judge(text, "zechner").reason
-    assert judge(Writer(1, "zh").paragraph(2000)).outcome is Outcome.NOT_JUDGED
+    assert judge(Writer(1, "zh").paragraph(2000)).outcome is StyleOutcome.NOT_JUDGED
 
 
 def test_passages_name_their_pages():
@@ -162,8 +162,8 @@ def test_files_are_listed_once_each_even_if_unread(tmp_path):
     (tmp_path / "b.txt").write_text("")
     result = style([tmp_path, tmp_path / "a.txt"])
     assert [(each.outcome, len(each.passages)) for each in result.documents] == [
-        (Outcome.JUDGED, 1),
-        (Outcome.NOT_JUDGED, 0),
+        (StyleOutcome.JUDGED, 1),
+        (StyleOutcome.NOT_JUDGED, 0),
     ]
     assert "is empty" in result.documents[1].reason
     with pytest.raises(DejatextError, match="No document could be read"):
@@ -181,7 +181,7 @@ PIECES = st.sampled_from(
 @given(
     st.lists(PIECES | st.text(max_size=4), max_size=9),
     st.sampled_from([1, 40]),
-    st.sampled_from(Method),
+    st.sampled_from(StyleMethod),
 )
 def test_any_text_gives_ordered_spans_within_it(pieces, repeats, method):
     text = "".join(pieces) * repeats

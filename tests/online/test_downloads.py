@@ -10,7 +10,7 @@ import trustme
 from sites import Searx, Site, reply
 
 from dejatext.online import Hit, PageError, ServiceError, WebError
-from dejatext.online.guard import Guard, is_public, web_url
+from dejatext.online.addresses import AddressGuard, is_public, web_url
 
 TEXT = "Съешь же ещё этих мягких булок."
 
@@ -103,7 +103,7 @@ def test_every_address_of_a_name_must_be_public():
     """Only the verdict is asked for: nothing connects."""
     public = ["11.0.0.1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::11.0.0.1"]
     names = {"open.test": public, "mixed.test": [*public, "127.0.0.1"]}
-    guard = Guard(web_url("http://service.test"), lambda host, port: names[host])
+    guard = AddressGuard(web_url("http://service.test"), lambda host, port: names[host])
     assert guard.addresses(web_url("http://open.test")) == public
     with pytest.raises(WebError, match="private"):
         guard.addresses(web_url("http://mixed.test"))

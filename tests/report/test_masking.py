@@ -7,7 +7,7 @@ import pytest
 from dejatext import Document, check
 from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.masking import BLOT, Masker
-from dejatext.report.roster import File
+from dejatext.report.roster import Authorship
 from dejatext.text.document import Hidden
 
 EN = (
@@ -33,7 +33,7 @@ NAMES = ("Chelsea Barker", "Mei Ling Tan", "Nguyen Van An", "SMITH, John", "priy
 
 def assert_masked(marked, stem="", others=()):
     text = re.sub("[«»]", "", marked)
-    masked = Masker([File(stem, [], [text]), *others]).mask(text, stem)
+    masked = Masker([Authorship(stem, [], [text]), *others]).mask(text, stem)
     wanted = re.sub("«(.*?)»", lambda m: re.sub(r"\w", BLOT, m[1]), marked, flags=re.S)
     assert len(masked) == len(text)
     assert "".join(b if a.isalnum() else a for a, b in zip(text, masked, strict=True)) == wanted
@@ -86,7 +86,9 @@ def test_a_writer_is_masked_where_writers_name_themselves(marked):
 
 @pytest.mark.parametrize("stem", ["Will Brown", "willbrown_123_456_essay", "brown_will_final"])
 def test_a_name_that_is_made_of_words(stem):
-    others = [File(each, [], [EN]) for each in (stem, "May Lee", "Müller", "Ivanova", "Urban Heat")]
+    others = [
+        Authorship(each, [], [EN]) for each in (stem, "May Lee", "Müller", "Ivanova", "Urban Heat")
+    ]
     assert_masked(
         f"Three Faces of Urban Heat\n{EN} I asked «Will Brown», «Brown, Will», «W. Brown», «WILL "
         "BROWN», «Will\nBrown» and «wbrown» about «Brown»'s essay. «Will» copied from «May». The "
@@ -98,7 +100,7 @@ def test_a_name_that_is_made_of_words(stem):
 
 
 def test_the_subject_of_an_essay_and_the_author_of_a_source_stay():
-    source = File("okafor2019", ["Ngozi Okafor"], [], is_source=True)
+    source = Authorship("okafor2019", ["Ngozi Okafor"], [], is_source=True)
     assert_masked("Toni Morrison\n" + f"{EN} Morrison and Okafor agree. " * 5, others=[source])
     assert_masked(f"«Toni Morrison»\n{EN}")
 

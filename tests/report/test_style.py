@@ -14,9 +14,9 @@ from dejatext.intrinsic.findings import (
     Curve,
     Difference,
     LeftOut,
-    Method,
     Omission,
-    Outcome,
+    StyleMethod,
+    StyleOutcome,
 )
 from dejatext.report import (
     style_to_html,
@@ -44,7 +44,7 @@ def judged(name, *passages, text=TEXT):
     offsets = tuple(range(0, len(text), 7))
     values = tuple(float(any(abs(o - p.span.start - 7) < 4 for p in passages)) for o in offsets)
     return DocumentStyle(
-        *(name, text, Status.READ, Outcome.JUDGED, "", "en", 4812, 4810, passages),
+        *(name, text, Status.READ, StyleOutcome.JUDGED, "", "en", 4812, 4810, passages),
         curve=Curve("<s>distance</s>", offsets, values, 0.5),
         left_out=(LeftOut(span_of(QUOTE), Omission.QUOTATION),) * (text == TEXT),
     )
@@ -57,10 +57,10 @@ DIFFERENCES = (
 STYLES = (
     judged(ODD, StylePassage(span_of(BREAK), 10, 1, DIFFERENCES)),
     judged("even.txt", text="Zymurgy all along. " * 50),
-    DocumentStyle("scan.pdf", "", Status.UNREADABLE, Outcome.NOT_JUDGED, "scan.pdf is Odo's."),
-    DocumentStyle("short.txt", "Hi.", Status.READ, Outcome.TOO_SHORT, "It has 1 word."),
+    DocumentStyle("scan.pdf", "", Status.UNREADABLE, StyleOutcome.NOT_JUDGED, "scan.pdf is Odo's."),
+    DocumentStyle("short.txt", "Hi.", Status.READ, StyleOutcome.TOO_SHORT, "It has 1 word."),
 )
-ALONE = StyleResult(STYLES, Method.DEFAULT, LIMITS)
+ALONE = StyleResult(STYLES, StyleMethod.DEFAULT, LIMITS)
 CHECK = Result(
     tuple(
         CheckedDocument(

@@ -30,7 +30,7 @@ class Refusal(Frozen):
 
 
 def build_app(jobs: Jobs, corpora: phrases.Corpora, most_bytes: int) -> FastAPI:
-    """It trusts every request, so it must stand behind a `Guard`."""
+    """It trusts every request, so it must stand behind a `RequestGuard`."""
     refusal = {"application/json": {"schema": Refusal.model_json_schema()}}
     app = FastAPI(
         title="dejatext",

@@ -18,9 +18,9 @@ from dejatext.app.forms import (
     parse_settings,
 )
 from dejatext.app.jobs import Incoming, Jobs
-from dejatext.app.names import Names
 from dejatext.app.records import Check, ConflictError, Library, Role, Settings
 from dejatext.app.saved import RESULT, VIEWER, load_result
+from dejatext.app.upload_paths import UploadPaths
 from dejatext.errors import InputError
 from dejatext.report import to_csv, to_html, to_json
 from dejatext.report.anonymous import Pseudonyms
@@ -149,7 +149,7 @@ def download_key(check: str, jobs: TheJobs) -> Response:
 
 
 def _download(content: str | bytes, stem: str, format: str) -> Response:
-    name = quote(Names().assign(f"{stem}.{format}"))
+    name = quote(UploadPaths().assign(f"{stem}.{format}"))
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[format])
 
@@ -191,7 +191,7 @@ def _settings(text: str | None, jobs: Jobs) -> Settings:
 
 
 def _suggest_title(files: list[Incoming]) -> str:
-    names = (Names().assign(file.name) for file in files if file.role is Role.DOCUMENTS)
+    names = (UploadPaths().assign(file.name) for file in files if file.role is Role.DOCUMENTS)
     first, *others = sorted({name.partition("/")[0] for name in names})
     return f"{first} and {len(others):,} more" if others else first
 

@@ -12,8 +12,8 @@ from fastapi.responses import Response
 
 from dejatext.app.folder import receive
 from dejatext.app.forms import LONGEST_TITLE, Files, TheJobs
-from dejatext.app.names import Names
 from dejatext.app.records import ConflictError
+from dejatext.app.upload_paths import UploadPaths
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import opinions
 from dejatext.report.html import read_viewer
@@ -51,7 +51,7 @@ def make_cloud(
         raise ConflictError("Another cloud is being made. Try again when that is done.")
     try:
         with jobs.data.scratch() as folder:
-            names = Names()
+            names = UploadPaths()
             paths = [names.assign(file.filename or "") for file in comments]
             for path, file in zip(paths, comments, strict=True):
                 receive(path, file.file, folder / path)

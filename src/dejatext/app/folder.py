@@ -10,12 +10,12 @@ from typing import BinaryIO, TypeVar
 
 from filelock import FileLock, Timeout
 
-from dejatext.app.records import FORMAT_VERSION, Check, Record, State, new_id
+from dejatext.app.records import FORMAT_VERSION, Check, JobRecord, State, new_id
 from dejatext.errors import InputError, OutputError
 from dejatext.readers.folders import is_litter
 from dejatext.store.atomic import write_whole
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=JobRecord)
 
 _LOCK = "serve.lock"
 _OWN = (_LOCK, "checks", "libraries", "scratch", "lost+found")
@@ -53,10 +53,10 @@ class DataFolder:
         finally:
             lock.release()
 
-    def home(self, record: Record) -> Path:
+    def home(self, record: JobRecord) -> Path:
         return self.path / record.shelf / record.id
 
-    def uploads(self, record: Record) -> Path:
+    def uploads(self, record: JobRecord) -> Path:
         return self.home(record) / "uploads"
 
     def report(self, check: Check, outcome: str) -> Path:
@@ -65,7 +65,7 @@ class DataFolder:
     def review(self, check: Check) -> Path:
         return self.home(check) / "review.json"
 
-    def index(self, library: Record) -> Path:
+    def index(self, library: JobRecord) -> Path:
         return self.home(library) / "index"
 
     @contextmanager
@@ -93,11 +93,11 @@ class DataFolder:
             title = f"Unreadable {kind.noun}"
             yield kind(id=home.name, title=title, state=State.DAMAGED, error=problem)
 
-    def save(self, record: Record) -> None:
+    def save(self, record: JobRecord) -> None:
         with write_whole(self.home(record) / "record.json") as file:
             file.write(record.model_dump_json().encode())
 
-    def sweep(self, record: Record) -> None:
+    def sweep(self, record: JobRecord) -> None:
         """Delete the uploads and reports that the record does not name."""
         named = {upload.id for upload in record.files}
         if isinstance(record, Check) and record.report:
@@ -110,7 +110,7 @@ class DataFolder:
                 if report.name not in named:
                     shutil.rmtree(report)
 
-    def delete(self, record: Record) -> None:
+    def delete(self, record: JobRecord) -> None:
         """One rename takes it away, so a crash leaves no half of it."""
         with self.scratch() as folder:
             self.home(record).rename(folder / "deleted")

@@ -35,7 +35,7 @@ def too_large(most_bytes: int) -> str:
     )
 
 
-class Guard:
+class RequestGuard:
     """Admits requests to this port's own address that hold the token and are not too large."""
 
     def __init__(self, app: ASGIApp, port: int, token: str, most_bytes: int) -> None:

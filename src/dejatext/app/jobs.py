@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from dejatext.app.folder import DataFolder, R, receive
-from dejatext.app.names import Names
 from dejatext.app.process import Worker
 from dejatext.app.records import (
     Check,
     ConflictError,
+    JobRecord,
     Library,
     Outcome,
-    Record,
     Role,
     Stage,
     State,
@@ -22,6 +21,7 @@ from dejatext.app.records import (
     Upload,
     new_id,
 )
+from dejatext.app.upload_paths import UploadPaths
 from dejatext.errors import DejatextError, InputError
 from dejatext.store.atomic import write_whole
 
@@ -40,11 +40,11 @@ class Jobs:
     def __init__(self, data: DataFolder) -> None:
         self.data = data
         self._lock = threading.Condition()
-        self._records: dict[str, Record] = {}
+        self._records: dict[str, JobRecord] = {}
         self._waiting: list[str] = []
         self._running: tuple[str, Worker] | None = None
         self._closing = False
-        found: list[Record] = [*data.load(Library), *data.load(Check)]
+        found: list[JobRecord] = [*data.load(Library), *data.load(Check)]
         # Libraries first, because a check may be waiting for one to be filled.
         for record in sorted(found, key=lambda each: (isinstance(each, Check), each.created)):
             if record.state is State.RUNNING:
@@ -163,10 +163,10 @@ class Jobs:
             yield [(file, path, receive(file.name, file.stream, path)) for file, path in paths]
 
     def _adopt(
-        self, record: Record, received: list[tuple[Incoming, Path, str]]
+        self, record: JobRecord, received: list[tuple[Incoming, Path, str]]
     ) -> tuple[Upload, ...]:
         files = {upload.id: upload for upload in record.files}
-        names = Names(upload.name for upload in record.files)
+        names = UploadPaths(upload.name for upload in record.files)
         self.data.uploads(record).mkdir(parents=True, exist_ok=True)
         for file, path, digest in received:
             # A library knows a file by its real path, which the digest gives to the same upload
@@ -246,7 +246,7 @@ class Jobs:
                 if self._running is running and not self._closing:
                     self._hear(record, news)
 
-    def _hear(self, begun: Record, news: dict[str, Any]) -> None:
+    def _hear(self, begun: JobRecord, news: dict[str, Any]) -> None:
         record = self._records[begun.id]
         if "stage" in news:
             self._show(record.id, stage=Stage(**news["stage"]))

@@ -101,7 +101,7 @@ class Outcome(Frozen):
     shortfalls: tuple[str, ...] = Field(default=(), description="How it is less than a full check.")
 
 
-class Record(Frozen):
+class JobRecord(Frozen):
     """Something with uploads, and a job that works on them."""
 
     shelf: ClassVar[str]
@@ -118,7 +118,7 @@ class Record(Frozen):
     files: tuple[Upload, ...] = ()
 
 
-class Check(Record):
+class Check(JobRecord):
     shelf = "checks"
     noun = "check"
 
@@ -126,7 +126,7 @@ class Check(Record):
     report: Outcome | None = Field(default=None, description="From the last run that finished.")
 
 
-class Library(Record):
+class Library(JobRecord):
     """Its `files` and `removals` are those that wait to be added and removed."""
 
     shelf = "libraries"

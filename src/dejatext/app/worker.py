@@ -13,9 +13,9 @@ from typing import Any
 
 import dejatext
 from dejatext.app.folder import DataFolder
-from dejatext.app.names import Names
-from dejatext.app.records import Check, Library, Outcome, Record, Role, new_id, now
+from dejatext.app.records import Check, JobRecord, Library, Outcome, Role, new_id, now
 from dejatext.app.saved import RESULT, VIEWER, save_result
+from dejatext.app.upload_paths import UploadPaths
 from dejatext.detect.caveats import Code
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
@@ -95,7 +95,7 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
     inputs = _lay_out(check, data)
     if len(libraries) < len(set(check.settings.libraries)):
         raise InputError("One of its libraries has been deleted. Run it again without that one.")
-    names = Names(upload.name for upload in check.files)
+    names = UploadPaths(upload.name for upload in check.files)
     for library in libraries:
         if not data.index(library).is_dir():
             raise InputError(f'The library "{library.title}" is empty. Fill it, or leave it out.')
@@ -149,7 +149,7 @@ def _update(library: Library, data: DataFolder, news: _News) -> None:
             news.send(finding=f"{how}: {document.reason}")
 
 
-def _lay_out(record: Record, data: DataFolder) -> dict[Role, list[Path]]:
+def _lay_out(record: JobRecord, data: DataFolder) -> dict[Role, list[Path]]:
     """Give the uploads their names here, and return what was dropped: files and whole folders."""
     dropped: dict[Role, set[Path]] = {role: set() for role in Role}
     for upload in record.files:

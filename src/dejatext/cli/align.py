@@ -51,7 +51,7 @@ def align(
       dejatext align pan13/ detections/
     """
     from dejatext.evaluate.alignment import align_corpus
-    from dejatext.evaluate.corpus import Parts
+    from dejatext.evaluate.pan_corpus import Parts
 
     inputs, output = _arrange([*filter(None, [corpus]), *(paths or [])], pan)
     vet_outputs([], [], output)

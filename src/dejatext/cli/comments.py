@@ -20,8 +20,8 @@ from dejatext.cli.console import (
 )
 from dejatext.cli.options import Encoding, IdColumn, ItemColumn, JsonFile, TextColumn
 from dejatext.cli.outputs import vet_outputs, vet_suffix
+from dejatext.comments.cloud_contents import ItemCloud, OpinionCloud, OpinionWord, Polarity
 from dejatext.comments.narrowing import only_item
-from dejatext.comments.result import ItemCloud, OpinionCloud, OpinionWord, Polarity
 from dejatext.report import opinions
 from dejatext.report.overview import percent
 from dejatext.report.terminal import MOST_LINES, remainder, section, shorten, tabulate

@@ -26,7 +26,7 @@ from dejatext.report.terminal import MOST_LINES, remainder, section, shorten, ta
 from dejatext.text.wording import count
 
 if TYPE_CHECKING:
-    from dejatext.comments.match import Discussed, Matches, Relevance
+    from dejatext.comments.match import Discussed, ItemMatches, Relevance
 
 
 Files = Annotated[
@@ -209,7 +209,7 @@ def experiment(
     announce("the table and the plot", output)
 
 
-def _write(result: "Matches | Relevance", target: Path, **fields: object) -> None:
+def _write(result: "ItemMatches | Relevance", target: Path, **fields: object) -> None:
     write_json({"model": result.model, "not_checked": list(result.not_checked), **fields}, target)
 
 
@@ -217,7 +217,7 @@ def _label(item: "Discussed") -> str:
     return f"{item.name} ({shorten(item.title, 24)})" if item.title else item.name
 
 
-def _summarise_matches(result: "Matches") -> list[str]:
+def _summarise_matches(result: "ItemMatches") -> list[str]:
     labels = {each.name: _label(each) for each in result.sources}
     ranked = [query for query in result.queries if query.ranking]
     rows = [

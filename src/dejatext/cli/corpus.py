@@ -103,7 +103,7 @@ def corpus(
         [*paths, *(translations or ()), *(paraphrases or ()), config],
     )
 
-    from dejatext.evaluate.generator.pipeline import generate_corpus
+    from dejatext.evaluate.generator.generate import generate_corpus
 
     with show_progress() as progress:
         summary = generate_corpus(

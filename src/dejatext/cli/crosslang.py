@@ -28,7 +28,7 @@ from dejatext.text.document import Status
 from dejatext.text.wording import count
 
 if TYPE_CHECKING:
-    from dejatext.similarity.ranking import Listed, Ranking
+    from dejatext.similarity.retrieval import CandidateRanking, Listed
 
 
 AlignedFiles = Annotated[
@@ -85,13 +85,13 @@ def train(
         raise OutputError("A model can only be written to a file. Name one with -o.")
     vet_outputs([(output, forms.MODEL)], files)
 
-    from dejatext.similarity import catalogue
+    from dejatext.similarity import loading
     from dejatext.similarity.crosslang import read_aligned, save_model
 
-    catalogue.check_training(model, dimensions)
+    loading.check_training(model, dimensions)
     with show_progress() as progress:
         rows = read_aligned(files, progress)
-        trained = catalogue.train(
+        trained = loading.train(
             rows, model, _split(languages), dimensions=dimensions, progress=progress
         )
     save_model(trained, output)
@@ -150,14 +150,14 @@ def rank(
 
     from dejatext.detect.libraries import separate, with_stored
     from dejatext.readers import ReadOptions
-    from dejatext.similarity import ranking
+    from dejatext.similarity import retrieval
 
     queries, candidates = (
         [*files, *with_stored((), libraries)]
         for files, libraries in map(separate, (paths, against))
     )
     with show_progress() as progress:
-        result = ranking.rank(
+        result = retrieval.rank(
             queries,
             candidates,
             model,
@@ -241,7 +241,7 @@ def _split(languages: str | None) -> list[str] | None:
     return None if languages is None else split_list(languages)
 
 
-def _to_json(result: "Ranking") -> dict[str, object]:
+def _to_json(result: "CandidateRanking") -> dict[str, object]:
     def describe(each: "Listed") -> dict[str, object]:
         about = each.name, each.status.value, each.reason, each.language
         return dict(zip(("name", "status", "reason", "language"), about, strict=True))
@@ -257,7 +257,7 @@ def _to_json(result: "Ranking") -> dict[str, object]:
     }
 
 
-def _summarise(result: "Ranking") -> list[str]:
+def _summarise(result: "CandidateRanking") -> list[str]:
     """The more queries there are, the fewer candidates each shows."""
     ranked = [query for query in result.queries if query.ranking]
     rows = [

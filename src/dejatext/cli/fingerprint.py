@@ -15,7 +15,7 @@ from dejatext.report.terminal import section, tabulate
 from dejatext.text.wording import count
 
 if TYPE_CHECKING:
-    from dejatext.evaluate.fingerprints import Comparison
+    from dejatext.evaluate.fingerprints import FingerprintComparison
 
 
 fingerprint = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -117,7 +117,7 @@ def compare(
         write_output(to_png(plot_comparison(result)), plot, "the plot")
 
 
-def _summarise(result: "Comparison", shown: list[float]) -> list[str]:
+def _summarise(result: "FingerprintComparison", shown: list[float]) -> list[str]:
     places = {f"{limit:g}": result.thresholds.index(limit) for limit in shown}
     heading = [f"{measure}@{limit}" for limit in places for measure in "PR"]
     rows = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from dejatext.evaluate.bootstrap import CONFIDENCE
-from dejatext.evaluate.leaderboard import FEWEST_DOCUMENTS, Entry, Failure, Leaderboard
+from dejatext.evaluate.leaderboard import FEWEST_DOCUMENTS, FailedRun, Leaderboard, RankedRun
 from dejatext.evaluate.levels import Level
 from dejatext.evaluate.measures import MEASURES, Measures, Score
 from dejatext.report.terminal import tabulate
@@ -24,8 +24,8 @@ def describe(board: Leaderboard) -> dict[str, object]:
     }
 
 
-def _describe_entry(board: Leaderboard, entry: Entry | Failure) -> dict[str, object]:
-    if isinstance(entry, Failure):
+def _describe_entry(board: Leaderboard, entry: RankedRun | FailedRun) -> dict[str, object]:
+    if isinstance(entry, FailedRun):
         unknown = dict.fromkeys(("rank", *MEASURES))
         return {"name": entry.name, "status": "unreadable", **unknown, "warnings": [entry.reason]}
 
@@ -141,7 +141,7 @@ def _other_measures(board: Leaderboard) -> Iterator[str]:
     return tabulate([[f"{cell} " for cell in row] for row in rows])
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: RankedRun) -> str:
     return entry.run.name + " (!)" * bool(entry.run.warnings)
 
 
@@ -153,7 +153,7 @@ def _span(interval: tuple[float, float]) -> str:
     return f"{interval[0]:.3f}-{interval[1]:.3f}"
 
 
-def _lead(entry: Entry) -> str:
+def _lead(entry: RankedRun) -> str:
     if not entry.lead:
         return ""
     return (

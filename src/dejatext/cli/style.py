@@ -28,7 +28,7 @@ from dejatext.cli.options import (
     Workers,
 )
 from dejatext.cli.outputs import vet_outputs, vet_report
-from dejatext.intrinsic.findings import Method
+from dejatext.intrinsic.findings import StyleMethod
 from dejatext.report import style_to_html, style_to_json, style_to_summary
 
 DEFAULT_REPORT = Path("dejatext-style.html")
@@ -38,8 +38,8 @@ def style(
     paths: Documents,
     method: Annotated[
         str,
-        typer.Option("--method", metavar="NAME", help=f"The detector: {', '.join(Method)}."),
-    ] = Method.DEFAULT.value,
+        typer.Option("--method", metavar="NAME", help=f"The detector: {', '.join(StyleMethod)}."),
+    ] = StyleMethod.DEFAULT.value,
     encoding: Encoding = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,

@@ -4,20 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from dejatext.comments.foreign import UNDETERMINED, other_language
-from dejatext.comments.learning import learn_words
-from dejatext.comments.lexicon import load_lexicon
-from dejatext.comments.reading import Comment, Comments, read_comments
-from dejatext.comments.result import (
+from dejatext.comments.cloud_contents import (
     ItemCloud,
     JudgedComment,
     OpinionCloud,
     OpinionWord,
     Polarity,
-    Tally,
+    PolarityCounts,
     Why,
 )
-from dejatext.comments.scoring import Opinion, find_opinions
+from dejatext.comments.foreign import UNDETERMINED, other_language
+from dejatext.comments.learning import learn_words
+from dejatext.comments.lexicon import load_lexicon
+from dejatext.comments.reading import Comment, Comments, read_comments
+from dejatext.comments.sentiment import Opinion, find_opinions
 from dejatext.comments.spam import find_spam
 from dejatext.comments.terms import load_splitter
 from dejatext.readers import Input, ReadOptions
@@ -129,8 +129,8 @@ def _polarity(strength: float) -> Polarity:
     return Polarity.POSITIVE if strength > 0 else Polarity.NEGATIVE
 
 
-def _tally(comments: Iterable[JudgedComment]) -> Tally:
-    return Tally(
+def _tally(comments: Iterable[JudgedComment]) -> PolarityCounts:
+    return PolarityCounts(
         **Counter(
             "spam" if each.spam else "other_language" if each.language else each.polarity.value
             for each in comments

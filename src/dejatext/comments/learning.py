@@ -15,7 +15,7 @@ from itertools import chain
 from wordfreq import get_frequency_dict
 
 from dejatext.comments import english
-from dejatext.comments.scoring import find_opinions
+from dejatext.comments.sentiment import find_opinions
 from dejatext.comments.terms import STOP
 
 _STRENGTH = 1.0

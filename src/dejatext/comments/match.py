@@ -20,7 +20,7 @@ _SAMPLE = 20_000  # code points that decide an item's language
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class ItemMatch:
     name: str
     score: float
     similarity: float
@@ -36,12 +36,12 @@ class Discussed:
     title: str
     language: str
     comments: int
-    ranking: tuple[Match, ...] = ()
+    ranking: tuple[ItemMatch, ...] = ()
     """A query's best candidates, the best first. None of them has a score of 0."""
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
+class ItemMatches:
     model: str
     queries: tuple[Discussed, ...]
     sources: tuple[Discussed, ...]
@@ -71,7 +71,7 @@ def match_items(
     *,
     top: int = 10,
     progress: Progress | None = None,
-) -> Matches:
+) -> ItemMatches:
     """Rank the items `against` for each item of `queries`, from the comments' texts alone.
 
     An item that was read on both sides, from the same file, is not its own candidate.
@@ -94,7 +94,9 @@ def match_items(
         for number, (scores, plain) in enumerate(contest(scorer, itself, len(theirs))):
             best = [int(n) for n in np.argsort(-scores, kind="stable")[:top] if scores[n] > 0]
             ranking = tuple(
-                Match(theirs[n].name, round(float(scores[n]), 6), round(float(plain[n]), 6), terms)
+                ItemMatch(
+                    theirs[n].name, round(float(scores[n]), 6), round(float(plain[n]), 6), terms
+                )
                 for n, terms in zip(best, space.shared(number, best), strict=True)
             )
             ours[number] = replace(ours[number], ranking=ranking)
@@ -105,7 +107,7 @@ def match_items(
     if similarity.name != "embedding" and languages:
         foreign = (q.name for q in ours if q.language and q.language not in languages)
         notes += _list("In a language that no candidate has, so try --model embedding", foreign)
-    return Matches(similarity.name, tuple(ours), tuple(theirs), (*notes, *similarity.notes))
+    return ItemMatches(similarity.name, tuple(ours), tuple(theirs), (*notes, *similarity.notes))
 
 
 def rank_comments(

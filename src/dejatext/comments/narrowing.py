@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from dejatext.comments.result import OpinionCloud
+from dejatext.comments.cloud_contents import OpinionCloud
 from dejatext.errors import InputError
 
 _NAMED = 5

@@ -12,7 +12,7 @@ from dejatext.similarity.aligned import PathLike
 from dejatext.similarity.by_embedding import EmbeddingModel
 from dejatext.similarity.embedding import load_embedding
 from dejatext.similarity.esa import Concepts, compare_concepts
-from dejatext.similarity.model import Scorer, Scores, blocks
+from dejatext.similarity.interface import Scorer, Scores, blocks
 from dejatext.similarity.tfidf import Counts, stems
 from dejatext.tasks.progress import Progress
 from dejatext.text.language import UNKNOWN

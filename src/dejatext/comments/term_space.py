@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.similarity.model import Scores
+from dejatext.similarity.interface import Scores
 from dejatext.similarity.tfidf import Counts, Terms, inverse_frequency, look_up, weigh
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import CLAUSE

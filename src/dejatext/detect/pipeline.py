@@ -27,8 +27,8 @@ from dejatext.detect.result import (
 )
 from dejatext.detect.review.groups import review
 from dejatext.detect.review.partners import show_to_partners
+from dejatext.detect.review.prevalence import count_by_source
 from dejatext.detect.review.rings import find_rings
-from dejatext.detect.review.sharing import count_by_source
 from dejatext.detect.selection import Selection
 from dejatext.detect.words.aligner import preparing_aligner
 from dejatext.errors import InputError

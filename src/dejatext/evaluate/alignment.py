@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dejatext.detect.classic import choose_method
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
-from dejatext.evaluate.corpus import Corpus, Parts, Texts
+from dejatext.evaluate.pan_corpus import PanCorpus, Parts, TextFolder
 from dejatext.report.pan import write_detections, xml_name
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
@@ -39,7 +39,9 @@ def align_corpus(
 ) -> Aligned:
     """Write one file of PAN XML into `output` for each line of the corpus's `pairs`."""
     method = choose_method(method, min_words, model)
-    corpus = Corpus(folder.pairs.parent, folder) if isinstance(folder, Parts) else Corpus(folder)
+    corpus = (
+        PanCorpus(folder.pairs.parent, folder) if isinstance(folder, Parts) else PanCorpus(folder)
+    )
     pairs = corpus.read_pairs()
     # Only now, so that a mistake in the corpus is reported without waiting for Numba.
     from dejatext.detect.choices import check_min_words, choose_embedding
@@ -54,7 +56,7 @@ def align_corpus(
     detections = 0
 
     @lru_cache(maxsize=64)
-    def read(texts: Texts, name: str) -> Document:
+    def read(texts: TextFolder, name: str) -> Document:
         document = texts.read(name)
         if not document.status.has_text:
             unread[document.name] = document

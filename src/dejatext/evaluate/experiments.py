@@ -20,9 +20,9 @@ from dejatext.similarity.aligned import (
     in_languages,
     join_lines,
 )
-from dejatext.similarity.catalogue import CNG_NAME, TRAINED, load_model, train
 from dejatext.similarity.esa import DIMENSIONS, ExplicitSemantics, choose_concepts
-from dejatext.similarity.model import Model, Scores, identify_codes
+from dejatext.similarity.interface import CrossLanguageModel, Scores, identify_codes
+from dejatext.similarity.loading import CNG_NAME, TRAINED, load_model, train
 from dejatext.tasks.progress import Progress, announce_compiling
 from dejatext.text.language import name_language
 
@@ -203,7 +203,9 @@ def _shortened(pair: _Pair) -> _Pair:
     return _Pair(pair.language, pair.pivot, *parts)
 
 
-def _get_model(name: str, ready: dict[str, Model[Any]], pair: _Pair) -> tuple[Model[Any], float]:
+def _get_model(
+    name: str, ready: dict[str, CrossLanguageModel[Any]], pair: _Pair
+) -> tuple[CrossLanguageModel[Any], float]:
     """The model for a pair, and the seconds that it took to train."""
     if name in ready:
         return ready[name], 0.0
@@ -211,7 +213,7 @@ def _get_model(name: str, ready: dict[str, Model[Any]], pair: _Pair) -> tuple[Mo
     return train(pair.training, name, [pair.language, pair.pivot]), time.perf_counter() - start
 
 
-def _try(model: Model[Any], pair: _Pair) -> _Trial:
+def _try(model: CrossLanguageModel[Any], pair: _Pair) -> _Trial:
     everything = slice(0, size := len(pair.queries))
     start = time.perf_counter()
     candidates = model.encode(pair.candidates, pair.pivot)
@@ -231,7 +233,9 @@ def spearman(one: Scores, other: Scores) -> NDArray[np.float64]:
     return np.asarray((a * b).sum(axis=1) / np.maximum(spread, 1e-9), np.float64)
 
 
-def _record(results: Experiments, pair: _Pair, model: Model[Any], training: float) -> None:
+def _record(
+    results: Experiments, pair: _Pair, model: CrossLanguageModel[Any], training: float
+) -> None:
     trial, key = _try(model, pair), {"pair": str(pair), "model": model.name}
     recalls = {f"recall@{k}": float(np.mean(trial.ranks <= k)) for k in RANKS}
     results.ranking.append(

@@ -5,14 +5,14 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from dejatext.evaluate.fingerprints import Comparison
+from dejatext.evaluate.fingerprints import FingerprintComparison
 from dejatext.evaluate.plotting import COLOURS, make_panels, with_legend
 
 _PALETTE = *COLOURS, "#882255", "#999999"
 _MARKERS = "os^DvPX*"
 
 
-def plot_comparison(comparison: Comparison) -> Figure:
+def plot_comparison(comparison: FingerprintComparison) -> Figure:
     """Precision and recall against the cosine threshold, above size and speed."""
     figure, (precision, recall, size, speed) = make_panels(4)
     figure.set_figheight(7.5)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.errors import InputError
-from dejatext.evaluate.revisions import Pairs, Revisions
+from dejatext.evaluate.revisions import RevisionPairs, Revisions
 from dejatext.fingerprint.algorithms import ALGORITHMS, algorithm_named
 from dejatext.fingerprint.framework import Algorithm, Batch, Ragged
 from dejatext.similarity.tfidf import Counts, Terms, TfIdf, inverse_frequency, stems
@@ -42,7 +42,7 @@ class Performance:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class FingerprintComparison:
     revisions: int
     articles: int
     pairs: int
@@ -63,7 +63,7 @@ def compare(
     thresholds: Iterable[float] = THRESHOLDS,
     workers: int | None = None,
     progress: Progress | None = None,
-) -> Comparison:
+) -> FingerprintComparison:
     """Run the evaluation of Potthast and Stein (2008), by default on every built-in algorithm.
 
     A document's metadata names its article (`cluster`) and its `version`, a number or a date.
@@ -86,7 +86,7 @@ def compare(
         for name, algorithm in chosen.items():
             performances.append(_measure(name, algorithm, revisions, similar))
             progress.advance()
-    return Comparison(
+    return FingerprintComparison(
         len(revisions),
         int(revisions.is_first.sum()),
         len(cosines),
@@ -129,7 +129,7 @@ def _count(texts: list[str]) -> Counts:
     return Counts.of(map(stems, texts))
 
 
-def _cosines(weights: TfIdf, pairs: Pairs) -> NDArray[np.float64]:
+def _cosines(weights: TfIdf, pairs: RevisionPairs) -> NDArray[np.float64]:
     vectors = weights.vectors(_count(pairs.texts)).astype(np.float64)
     return np.asarray(vectors[1:].multiply(vectors[pairs.partners]).sum(axis=1), np.float64)
 

@@ -10,7 +10,7 @@ from dejatext.errors import InputError
 from dejatext.evaluate.annotations import CASE_FEATURE
 from dejatext.evaluate.bootstrap import interval, resample
 from dejatext.evaluate.measures import MEASURES, Measures, Score
-from dejatext.evaluate.scoring import Run, Truth, find_texts
+from dejatext.evaluate.scoring import ScoredRun, Truth, find_texts
 from dejatext.report.pan import DETECTION_FEATURE
 
 # With cases in fewer documents, the intervals come out far too narrow: for one, as points.
@@ -31,17 +31,17 @@ class Lead:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class RankedRun:
     """A run and its place. Runs with equal plagdet share a rank."""
 
-    run: Run
+    run: ScoredRun
     rank: int
     intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     lead: Lead | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class FailedRun:
     """A run that could not be scored at all."""
 
     name: str
@@ -52,20 +52,20 @@ class Failure:
 class Leaderboard:
     """`entries` are in the order given. `documents` is the number resampled, or 0 if too few."""
 
-    entries: tuple[Entry | Failure, ...]
+    entries: tuple[RankedRun | FailedRun, ...]
     average: str
     documents: int
     resamples: int
     seed: int
 
     @property
-    def ranking(self) -> list[Entry]:
-        scored = (entry for entry in self.entries if isinstance(entry, Entry))
+    def ranking(self) -> list[RankedRun]:
+        scored = (entry for entry in self.entries if isinstance(entry, RankedRun))
         return sorted(scored, key=lambda entry: entry.rank)
 
     @property
-    def failures(self) -> list[Failure]:
-        return [entry for entry in self.entries if isinstance(entry, Failure)]
+    def failures(self) -> list[FailedRun]:
+        return [entry for entry in self.entries if isinstance(entry, FailedRun)]
 
     def measures(self, score: Score) -> Measures:
         """The figures under the average that the runs are ranked by."""
@@ -87,21 +87,21 @@ def rank_runs(
     if resamples < 1 or seed < 0:
         raise InputError("Expected at least 1 resample, and a seed of 0 or more.")
     cases = Truth(truth, find_texts(truth, corpus), case_feature)
-    scored: dict[int, Run] = {}
-    entries: dict[int, Entry | Failure] = {}
+    scored: dict[int, ScoredRun] = {}
+    entries: dict[int, RankedRun | FailedRun] = {}
     for number, path in enumerate(runs):
         try:
             scored[number] = cases.score(path, detection_feature, lenient=len(runs) > 1)
         except (InputError, OSError) as error:
             if len(runs) == 1:
                 raise
-            entries[number] = Failure(str(path), str(error))
+            entries[number] = FailedRun(str(path), str(error))
 
     board = Leaderboard((), "micro" if micro else "macro", 0, resamples, seed)
     plagdet = {number: board.measures(run.overall).plagdet for number, run in scored.items()}
     order = sorted(scored, key=lambda number: -plagdet[number])
     descending = [-plagdet[number] for number in order]
-    ranked = [Entry(scored[n], 1 + bisect_left(descending, -plagdet[n])) for n in order]
+    ranked = [RankedRun(scored[n], 1 + bisect_left(descending, -plagdet[n])) for n in order]
     if ranked and len({case.suspicious for case in cases.cases}) >= FEWEST_DOCUMENTS:
         tallies = [entry.run.tallies[board.average] for entry in ranked]
         documents = sorted(cases.documents.union(*tallies))

@@ -21,7 +21,7 @@ from dejatext.text.document import Document, Status
 _BATCH_CHARACTERS = 1 << 19
 
 
-class Pairs(NamedTuple):
+class RevisionPairs(NamedTuple):
     """Each of `texts[1:]` is paired with the text that `partners` names, an earlier one."""
 
     texts: list[str]
@@ -101,7 +101,7 @@ class Revisions:
         for batch in batches(self._stored, _cost, _BATCH_CHARACTERS):
             yield [self._text(row) for row in batch]
 
-    def pairs(self) -> Iterator[Pairs]:
+    def pairs(self) -> Iterator[RevisionPairs]:
         """A first revision with each later one, and with the next article's first.
 
         So each revision but the very first is paired with the last first revision before it.
@@ -111,7 +111,7 @@ class Revisions:
             texts = [head, *map(self._text, batch)]
             is_first = np.append(True, self.is_first[done : done + len(batch)])
             latest = np.maximum.accumulate(np.arange(len(texts)) * is_first)
-            yield Pairs(texts, latest[:-1])
+            yield RevisionPairs(texts, latest[:-1])
             head, done = texts[latest[-1]], done + len(batch)
 
     def _text(self, row: _Stored) -> str:

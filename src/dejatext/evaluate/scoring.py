@@ -7,10 +7,10 @@ from pathlib import Path
 
 from dejatext.errors import InputError
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_file
-from dejatext.evaluate.corpus import Corpus, Texts
 from dejatext.evaluate.levels import Level, score_levels
 from dejatext.evaluate.measures import Comparison, Measures, Score, Tally
 from dejatext.evaluate.normalised import score_normalised
+from dejatext.evaluate.pan_corpus import PanCorpus, TextFolder
 from dejatext.report.pan import DETECTION_FEATURE
 from dejatext.text.document import Status
 from dejatext.text.wording import first_few
@@ -23,7 +23,7 @@ _LENGTHS = ("short", "medium", "long")
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class ScoredRun:
     """The score of one detector's output."""
 
     name: str
@@ -45,7 +45,7 @@ class Run:
 class Truth:
     """The true cases, read once for any number of runs. Spans are checked against `texts`."""
 
-    def __init__(self, path: Path, texts: Corpus | None, feature: str = CASE_FEATURE) -> None:
+    def __init__(self, path: Path, texts: PanCorpus | None, feature: str = CASE_FEATURE) -> None:
         self._read = _read(path, feature, lenient=False)
         if not self._read.documents:
             raise InputError(f"{_no_xml(path)}, so there is no truth to score against.")
@@ -68,7 +68,9 @@ class Truth:
     def warnings(self) -> list[str]:
         return self._read.warnings
 
-    def score(self, path: Path, feature: str = DETECTION_FEATURE, *, lenient: bool = False) -> Run:
+    def score(
+        self, path: Path, feature: str = DETECTION_FEATURE, *, lenient: bool = False
+    ) -> ScoredRun:
         """Score a folder or file of detections.
 
         A bad file, or a span that ends past its text, is an `InputError`. If `lenient`, the file
@@ -87,7 +89,7 @@ class Truth:
         comparison = Comparison(self.cases, read.annotations)
         by_obfuscation = comparison.score_by(lambda case: case.obfuscation)
         by_length = comparison.score_by(_length)
-        return Run(
+        return ScoredRun(
             str(path),
             comparison.score(),
             {label: by_obfuscation[label] for label in sorted(by_obfuscation, key=_by_strength)},
@@ -108,12 +110,12 @@ class Truth:
             return None, str(error)
 
 
-def find_texts(truth: Path, corpus: Path | None) -> Corpus | None:
+def find_texts(truth: Path, corpus: Path | None) -> PanCorpus | None:
     """The texts of `corpus`, or else of the one that `truth` lies in."""
-    return Corpus(corpus) if corpus else Corpus.beside(truth)
+    return PanCorpus(corpus) if corpus else PanCorpus.beside(truth)
 
 
-def score_runs(truth: Path, runs: Iterable[Path], *, corpus: Path | None = None) -> list[Run]:
+def score_runs(truth: Path, runs: Iterable[Path], *, corpus: Path | None = None) -> list[ScoredRun]:
     """Score each folder or file of detections. The first fault in any is an `InputError`."""
     return list(map(Truth(truth, find_texts(truth, corpus)).score, runs))
 
@@ -126,7 +128,7 @@ def _length(case: Annotation) -> str:
     return _LENGTHS[(len(case.span) >= MEDIUM_FROM) + (len(case.span) >= LONG_FROM)]
 
 
-def _count(texts: Texts, name: str) -> int:
+def _count(texts: TextFolder, name: str) -> int:
     if name not in texts:
         raise InputError(f"{texts.folder} lacks {name!r}.")
     document = texts.read(name)
@@ -182,7 +184,7 @@ def _no_xml(path: Path) -> str:
     return f"{path} holds no PAN XML (*.xml with <document reference=...>)"
 
 
-def _warn_of_strangers(run: Path, detections: list[Annotation], corpus: Corpus) -> list[str]:
+def _warn_of_strangers(run: Path, detections: list[Annotation], corpus: PanCorpus) -> list[str]:
     """Misspelt references would otherwise just look like a poor detector."""
     names = {found.suspicious for found in detections if found.suspicious not in corpus.suspicious}
     if corpus.sources.folder.is_dir():

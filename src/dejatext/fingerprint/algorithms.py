@@ -8,7 +8,7 @@ from dejatext.fingerprint import steps
 from dejatext.fingerprint.framework import Algorithm
 from dejatext.fingerprint.minhash import bands, minima
 from dejatext.fingerprint.statistics import Lexicon, RepeatedChunks
-from dejatext.fingerprint.vectors import PREFIX_CLASSES, prefix_deviations, projections
+from dejatext.fingerprint.term_vectors import PREFIX_CLASSES, prefix_deviations, projections
 
 
 def minhash(ngram: int = 3, codes: int = 32, rows: int = 1, shared: int = 18) -> Algorithm:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import expit
 
-from dejatext.intrinsic.evidence import Evidence, Runs
 from dejatext.intrinsic.finding import Finding
-from dejatext.intrinsic.model import Network, load_model
+from dejatext.intrinsic.networks import Network, load_model
 from dejatext.intrinsic.prose import Floats, Prose
+from dejatext.intrinsic.seams import Runs, SeamEvidence
 
 _SHORTEST, _LONG, _LONGEST = 40, 2000, 6000  # words in one run
 _WORDS_PER_SEAM = 130
@@ -51,7 +51,7 @@ def sections(prose: Prose) -> Iterator[tuple[int, int]]:
 
 def propose(prose: Prose, seams: Network) -> tuple[Runs, Floats]:
     """The runs between the likeliest seams, and the evidence on each."""
-    evidence = Evidence(prose)
+    evidence = SeamEvidence(prose)
     odds, places = seams.odds(evidence.of_seams()), prose.first_words
     likeliest = np.argsort(-odds, kind="stable")[: _MIN_SEAMS + places[-1] // _WORDS_PER_SEAM]
     edges = np.union1d(likeliest, [0, len(prose)])

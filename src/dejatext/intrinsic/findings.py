@@ -6,7 +6,7 @@ from enum import StrEnum
 from dejatext.text.document import Page, Span, Status
 
 
-class Method(StrEnum):
+class StyleMethod(StrEnum):
     """Our own detector, and four from the PAN competitions."""
 
     DEFAULT = "default"
@@ -16,7 +16,7 @@ class Method(StrEnum):
     SEAWARD = "seaward"
 
 
-class Outcome(StrEnum):
+class StyleOutcome(StrEnum):
     """Whether the style was judged. Only with `judged` does "no passages" mean anything."""
 
     JUDGED = "judged"
@@ -93,7 +93,7 @@ class DocumentStyle:
     text: str
     status: Status
     """How far it could be read."""
-    outcome: Outcome
+    outcome: StyleOutcome
     reason: str = ""
     """One line on why it was not judged, or else on why it was only partly read."""
     language: str = ""
@@ -115,7 +115,7 @@ class StyleResult:
     """Documents are in order of their names, all distinct."""
 
     documents: tuple[DocumentStyle, ...]
-    method: Method
+    method: StyleMethod
     not_checked: tuple[str, ...]
     """Sentences on what style cannot show. Every output shows them."""
 

@@ -15,8 +15,8 @@ from dejatext.intrinsic.findings import (
     LIMITS,
     Curve,
     DocumentStyle,
-    Method,
-    Outcome,
+    StyleMethod,
+    StyleOutcome,
     StylePassage,
     StyleResult,
 )
@@ -37,21 +37,21 @@ MIN_WORDS, MIN_SENTENCES = 600, 10
 MAX_LENGTH = 20_000_000
 """In code points: six times War and Peace."""
 
-_DETECTORS: dict[Method, Callable[[Prose], Finding]] = {
-    Method.DEFAULT: combined.detect,
-    Method.STAMATATOS: stamatatos.detect,
-    Method.OBERREUTER: oberreuter.detect,
-    Method.ZECHNER: zechner.detect,
-    Method.SEAWARD: seaward.detect,
+_DETECTORS: dict[StyleMethod, Callable[[Prose], Finding]] = {
+    StyleMethod.DEFAULT: combined.detect,
+    StyleMethod.STAMATATOS: stamatatos.detect,
+    StyleMethod.OBERREUTER: oberreuter.detect,
+    StyleMethod.ZECHNER: zechner.detect,
+    StyleMethod.SEAWARD: seaward.detect,
 }
-_ENGLISH_ONLY = Method.ZECHNER, Method.SEAWARD
+_ENGLISH_ONLY = StyleMethod.ZECHNER, StyleMethod.SEAWARD
 _SAMPLE = 200  # sentences that decide the language
 
 
 def style(
     documents: Input | Iterable[Input],
     *,
-    method: Method | str = Method.DEFAULT,
+    method: StyleMethod | str = StyleMethod.DEFAULT,
     encoding: str | None = None,
     text_column: str | None = None,
     id_column: str | None = None,
@@ -83,11 +83,13 @@ def style(
     return StyleResult(tuple(sorted(judged, key=lambda each: each.name)), method, LIMITS)
 
 
-def judge_style(document: Document, method: Method | str = Method.DEFAULT) -> DocumentStyle:
+def judge_style(
+    document: Document, method: StyleMethod | str = StyleMethod.DEFAULT
+) -> DocumentStyle:
     """Look at the style of one document. Safe to call from several threads."""
     method = _method(method)
     result = DocumentStyle(
-        document.name, document.text, document.status, Outcome.NOT_JUDGED, document.reason
+        document.name, document.text, document.status, StyleOutcome.NOT_JUDGED, document.reason
     )
     judged = attempt(_judge, document, method, result) if document.status.has_text else result
     if isinstance(judged, Failure):
@@ -95,14 +97,14 @@ def judge_style(document: Document, method: Method | str = Method.DEFAULT) -> Do
     return judged
 
 
-def _judge(document: Document, method: Method, result: DocumentStyle) -> DocumentStyle:
+def _judge(document: Document, method: StyleMethod, result: DocumentStyle) -> DocumentStyle:
     text = document.text
     if len(text) > MAX_LENGTH:
         limit = f"{MAX_LENGTH // 10**6} million characters"
         return replace(result, reason=f"It is over the limit of {limit}. Split it into parts.")
     words = read_words(text)
     if not len(words):
-        return replace(result, outcome=Outcome.TOO_SHORT, reason="It has no words.")
+        return replace(result, outcome=StyleOutcome.TOO_SHORT, reason="It has no words.")
     marks = mark_omissions(document)
     prose = read_prose(text, words, marks)
     sample = range(0, len(prose), len(prose) // _SAMPLE + 1)
@@ -114,25 +116,25 @@ def _judge(document: Document, method: Method, result: DocumentStyle) -> Documen
         left_out=list_omissions(text, marks),
     )
     if reason := _too_short(result, len(prose)):
-        return replace(result, outcome=Outcome.TOO_SHORT, reason=reason)
+        return replace(result, outcome=StyleOutcome.TOO_SHORT, reason=reason)
     if reason := _unsuited(prose, result.language, method):
         return replace(result, reason=reason)
 
     finding = _DETECTORS[method](prose)
     return replace(
         result,
-        outcome=Outcome.JUDGED,
+        outcome=StyleOutcome.JUDGED,
         passages=_passages(document, prose, finding, result.language),
         curve=_curve(prose, finding),
         not_checked=_caveats(document, result, method),
     )
 
 
-def _method(name: Method | str) -> Method:
+def _method(name: StyleMethod | str) -> StyleMethod:
     try:
-        return Method(name.lower())
+        return StyleMethod(name.lower())
     except ValueError:
-        raise InputError(f'There is no method "{name}". Choose {", ".join(Method)}.') from None
+        raise InputError(f'There is no method "{name}". Choose {", ".join(StyleMethod)}.') from None
 
 
 def _too_short(result: DocumentStyle, sentences: int) -> str:
@@ -148,7 +150,7 @@ def _too_short(result: DocumentStyle, sentences: int) -> str:
     return ""
 
 
-def _unsuited(prose: Prose, language: str, method: Method) -> str:
+def _unsuited(prose: Prose, language: str, method: StyleMethod) -> str:
     sizes = prose.words["size"]
     if np.mean((sizes > 0) & (sizes < WHOLE)) > 0.5:
         return "Style is not judged in scripts that are written without spaces."
@@ -157,7 +159,7 @@ def _unsuited(prose: Prose, language: str, method: Method) -> str:
     if method in _ENGLISH_ONLY and language != "en":
         spoken = name_language(language) if language else "no known language"
         return f"The method {method} needs English, and this is in {spoken}. Use the default."
-    if method is Method.DEFAULT and np.mean(prose.words["rarity"] < COMMON) < 0.03:
+    if method is StyleMethod.DEFAULT and np.mean(prose.words["rarity"] < COMMON) < 0.03:
         return "Hardly any of its words are known function words, so its style was not judged."
     return ""
 
@@ -187,13 +189,13 @@ def _curve(prose: Prose, finding: Finding) -> Curve:
     return Curve(finding.label, tuple(offsets.tolist()), tuple(values.tolist()), finding.threshold)
 
 
-def _caveats(document: Document, result: DocumentStyle, method: Method) -> tuple[str, ...]:
+def _caveats(document: Document, result: DocumentStyle, method: StyleMethod) -> tuple[str, ...]:
     caveats = []
     if (share := 1 - result.judged_words / result.words) >= 0.2:
         caveats.append(f"{share:.0%} of the words were left out, as quoted, cited or not prose.")
     if document.unread_pages:
         caveats.append(f"Not read: {', '.join(map(str, document.unread_pages))}.")
-    if method is Method.DEFAULT and result.language != "en":
+    if method is StyleMethod.DEFAULT and result.language != "en":
         caveats.append(
             "The method was fitted mostly on English, and is less sure in other languages."
         )

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from dejatext.intrinsic.finding import Finding, flag_windows, slide
 from dejatext.intrinsic.grammar import tag_words
-from dejatext.intrinsic.model import load_model
+from dejatext.intrinsic.networks import load_model
 from dejatext.intrinsic.prose import Floats, Ints, Prose
 from dejatext.text.rarity import COMMON
 

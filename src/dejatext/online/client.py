@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 
 from urllib3.util import Url
 
+from dejatext.online.addresses import AddressGuard, Resolver, endpoint, is_public, web_url
 from dejatext.online.errors import WebError
-from dejatext.online.guard import Guard, Resolver, endpoint, is_public, web_url
 from dejatext.online.transport import REDIRECTS, Reply, basic_authorization, exchange
 
 MAX_REDIRECTS = 5
@@ -56,7 +56,7 @@ class Client:
         """How many were attempted."""
         self._credentials = credentials
         self._limits = limits
-        self._guard = Guard(named, resolver)
+        self._guard = AddressGuard(named, resolver)
         self._agent = f"dejatext/{version('dejatext')}"
         self._not_before: dict[tuple[str, int], float] = {}
         self._turn = threading.Lock()

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
+from dejatext.online.addresses import web_url
 from dejatext.online.client import is_busy
 from dejatext.online.errors import ServiceError
-from dejatext.online.guard import web_url
-from dejatext.online.pages import Download
+from dejatext.online.pages import FetchedPage
 from dejatext.online.service import Hit, Results, Service, day, json_object, label, now, refusal
 from dejatext.online.transport import Reply
 
@@ -23,7 +23,7 @@ _SHAPE = (KeyError, TypeError, AttributeError, ValueError)
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class WikiSite:
     article_url: str
     """With $1 for the title."""
     namespaces: str
@@ -34,7 +34,7 @@ class MediaWiki(Service):
     kind = "MediaWiki"
 
     @cached_property
-    def site(self) -> Site:
+    def site(self) -> WikiSite:
         """Asking for it shows whether this is a wiki, and sends none of the user's text."""
         answer = self._call(action="query", meta="siteinfo", siprop="general|namespaces")
         try:
@@ -43,7 +43,7 @@ class MediaWiki(Service):
             article = web_url(general["server"] + general["articlepath"], self._api)
         except _SHAPE:
             raise self._malformed() from None
-        return Site(article.url, "|".join(content[:_BATCH]) or "0")
+        return WikiSite(article.url, "|".join(content[:_BATCH]) or "0")
 
     def _results(self, query: str, limit: int) -> Iterator[Results]:
         onward: dict[str, object] = {}
@@ -77,7 +77,7 @@ class MediaWiki(Service):
         snippet = html.unescape(re.sub(r"<[^<>]*>", "", result.get("snippet", "")))
         return Hit(url, label(title), day(result.get("timestamp")), label(snippet))
 
-    def _download(self, hit: Hit) -> Download:
+    def _download(self, hit: Hit) -> FetchedPage:
         answer = self._call(
             action="parse",
             page=hit.title,
@@ -91,7 +91,7 @@ class MediaWiki(Service):
             body = ("<main>" + answer["parse"]["text"] + "</main>").encode(errors="replace")
         except _SHAPE:
             raise self._malformed() from None
-        return Download(hit.url, "text/html; charset=utf-8", "", now(), body)
+        return FetchedPage(hit.url, "text/html; charset=utf-8", "", now(), body)
 
     def _call(self, **parameters: object) -> dict[str, Any]:
         common = {"format": "json", "formatversion": 2, "maxlag": _MAX_LAG}

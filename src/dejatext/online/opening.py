@@ -8,10 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 from urllib3.util import Url, parse_url
 
 from dejatext.errors import InputError
+from dejatext.online.addresses import Resolver, endpoint, is_public, resolve, web_url
 from dejatext.online.cache import Cache
 from dejatext.online.client import Client, Limits
 from dejatext.online.errors import ServiceError, WebError
-from dejatext.online.guard import Resolver, endpoint, is_public, resolve, web_url
 from dejatext.online.mediawiki import MediaWiki
 from dejatext.online.searxng import SearXNG
 from dejatext.online.service import Service, json_object, refusal

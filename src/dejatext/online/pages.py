@@ -9,7 +9,7 @@ from email.message import Message
 from dejatext.online.errors import PageError
 from dejatext.readers.archives import unpacker
 from dejatext.readers.encoding import decode_page
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.formats import HEAD_BYTES, identify, identify_package
 from dejatext.readers.formatted import parsing_job
 from dejatext.readers.inputs import text_size
@@ -26,7 +26,7 @@ _BINARY = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 @dataclass(frozen=True, slots=True)
-class Download:
+class FetchedPage:
     url: str
     """Where it was in the end, after any redirects."""
     content_type: str
@@ -39,7 +39,7 @@ class Download:
         return json.dumps(about).encode() + b"\n" + self.body
 
     @classmethod
-    def unpack(cls, data: bytes) -> "Download":
+    def unpack(cls, data: bytes) -> "FetchedPage":
         about, _, body = data.partition(b"\n")
         return cls(**json.loads(about), body=body)
 
@@ -51,11 +51,15 @@ class PageReader:
         self._outcomes: Iterator[list[Document]] = iter(())
         """The worker stays for the next page as long as this is held and unfinished."""
 
-    def read(self, page: Download) -> Document:
+    def read(self, page: FetchedPage) -> Document:
         """Raises `PageError` unless there is text to compare."""
         header = Message()
         header["Content-Type"] = page.content_type
-        body, options, place = page.body, ReadOptions(encoding="utf-8"), Place(page.url, page.url)
+        body, options, place = (
+            page.body,
+            ReadOptions(encoding="utf-8"),
+            FileInfo(page.url, page.url),
+        )
         try:
             kind = _kind(body, header.get_content_type(), options)
             if kind in ("plain", "html", "markdown", "latex", "tei"):

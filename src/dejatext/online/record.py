@@ -16,7 +16,7 @@ class Coverage(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class SentQuery:
     text: str
     spans: tuple[Span, ...]
     """Where its words stand in the document."""
@@ -38,7 +38,7 @@ class WebSearch:
     coverage: Coverage
     reason: str = ""
     """Sentences on what was missed. They quote no name, address or text."""
-    queries: tuple[Query, ...] = ()
+    queries: tuple[SentQuery, ...] = ()
     downloads: tuple[Download, ...] = ()
 
     @property

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from dejatext.online.addresses import web_url
 from dejatext.online.client import http_date
 from dejatext.online.errors import ServiceError, WebError
-from dejatext.online.guard import web_url
-from dejatext.online.pages import Download
+from dejatext.online.pages import FetchedPage
 from dejatext.online.service import Hit, Results, Service, day, json_object, label, now, refusal
 from dejatext.online.transport import Reply
 
@@ -49,13 +49,13 @@ class SearXNG(Service):
             )
         return reply
 
-    def _download(self, hit: Hit) -> Download:
+    def _download(self, hit: Hit) -> FetchedPage:
         reply = self._client.download(web_url(hit.url))
         if reply.status != 200:
             raise WebError(f"{reply.url.netloc} answered with HTTP {reply.status}.")
         modified = http_date(reply.headers.get("last-modified", ""))
         content_type = reply.headers.get("content-type", "")
-        return Download(reply.url.url, content_type, day(modified), now(), reply.body)
+        return FetchedPage(reply.url.url, content_type, day(modified), now(), reply.body)
 
 
 def _hit(result: object) -> Hit | None:

@@ -15,7 +15,7 @@ from urllib3.util import Url
 from dejatext.online.cache import PAGE_SECONDS, SEARCH_SECONDS, Cache
 from dejatext.online.client import Client
 from dejatext.online.errors import PageError, ServiceError, WebError
-from dejatext.online.pages import Download, PageReader
+from dejatext.online.pages import FetchedPage, PageReader
 from dejatext.online.transport import Reply
 from dejatext.readers.names import one_line
 from dejatext.text.document import Document
@@ -107,7 +107,7 @@ class Service(ABC):
         key = ["page", self.url, hit.url, hit.date]
         kept = self._cache.get(key, PAGE_SECONDS) if self._cache else None
         try:
-            page = Download.unpack(kept) if kept else self._download(hit)
+            page = FetchedPage.unpack(kept) if kept else self._download(hit)
         except WebError as error:
             raise PageError(f"{hit.url[:200]} was not downloaded: {error}") from None
         document = self._reader.read(page)
@@ -145,7 +145,7 @@ class Service(ABC):
         """Ask for one page after another, while there are more."""
 
     @abstractmethod
-    def _download(self, hit: Hit) -> Download: ...
+    def _download(self, hit: Hit) -> FetchedPage: ...
 
 
 def json_object(reply: Reply) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError
 from urllib3.util import Url, make_headers, parse_url
 
+from dejatext.online.addresses import endpoint, is_public
 from dejatext.online.errors import WebError
-from dejatext.online.guard import endpoint, is_public
 
 REDIRECTS = (301, 302, 303, 307, 308)
 _CONNECT_SECONDS = 8

@@ -53,7 +53,7 @@ _UNPACKERS: dict[re.Pattern[bytes], Callable[..., object]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class ArchiveMember:
     name: str
     """Its path in the archive, with `/` between the parts."""
     size: int
@@ -67,11 +67,11 @@ def unpacker(head: bytes) -> Callable[[object], IO[bytes]] | None:
     return cast(Callable[[object], IO[bytes]] | None, found)
 
 
-def zip_members(archive: zipfile.ZipFile) -> list[Member]:
+def zip_members(archive: zipfile.ZipFile) -> list[ArchiveMember]:
     infos = archive.infolist()
     names = _mend([_zip_name(info) for info in infos])
     return _wanted(
-        Member(name, info.file_size, partial(_open_zipped, archive, info), info)
+        ArchiveMember(name, info.file_size, partial(_open_zipped, archive, info), info)
         for name, info in zip(names, infos, strict=True)
         if not name.endswith("/")
     )
@@ -99,7 +99,7 @@ def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         raise DamageError from error
 
 
-def tar_members(file: IO[bytes]) -> tuple[list[Member], bool]:
+def tar_members(file: IO[bytes]) -> tuple[list[ArchiveMember], bool]:
     """The members, and whether the list ends as it should."""
     infos: list[tarfile.TarInfo] = []
     try:
@@ -119,7 +119,7 @@ def tar_members(file: IO[bytes]) -> tuple[list[Member], bool]:
     files = {info.name: info for info in infos if info.isfile()}
     held = [files.get(info.linkname, info) if info.islnk() else info for info in infos]
     members = _wanted(
-        Member(name, info.size, partial(_open_tarred, archive, info), info)
+        ArchiveMember(name, info.size, partial(_open_tarred, archive, info), info)
         for name, info in zip(names, held, strict=True)
         if not info.isdir()
     )
@@ -149,7 +149,7 @@ def _not_a_file() -> NotReadError:
     return NotReadError("is a link or device in an archive, not an ordinary file.")
 
 
-def _wanted(members: Iterator[Member]) -> list[Member]:
+def _wanted(members: Iterator[ArchiveMember]) -> list[ArchiveMember]:
     """Without litter, and in the order in which they would be read from a folder."""
     kept = []
     for member in members:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from dejatext.readers.archives import Member, tar_members, unpacker, zip_members
+from dejatext.readers.archives import ArchiveMember, tar_members, unpacker, zip_members
 from dejatext.readers.delimited import read_delimited
-from dejatext.readers.files import MAX_DEPTH, File, Place
+from dejatext.readers.files import MAX_DEPTH, File, FileInfo
 from dejatext.readers.folders import is_own_output
 from dejatext.readers.formats import HEAD_BYTES, WEB_ARCHIVES, identify, identify_package
 from dejatext.readers.formatted import parsing_job, stream_parquet
@@ -38,14 +38,14 @@ class Opener:
     web_archives_only: bool = False
     """Only the names of web archives are wanted. Each comes as a document that is `read`."""
 
-    def contents(self, file: File, place: Place) -> Iterator[Item]:
+    def contents(self, file: File, place: FileInfo) -> Iterator[Item]:
         """Whatever cannot be read comes as a document with its status."""
         try:
             yield from self._contents(file, place)
         except NotReadError as error:
             yield [place.unread(error)]
 
-    def _contents(self, file: File, place: Place) -> Iterator[Item]:
+    def _contents(self, file: File, place: FileInfo) -> Iterator[Item]:
         head, suffix = file.peek(HEAD_BYTES), inner_suffix(place.name)
         if unpack := unpacker(head):
             most = None if file.size is None else allowance(file.size)
@@ -87,14 +87,14 @@ class Opener:
             case _:
                 yield self._parse(kind, file.whole(), place)
 
-    def _parse(self, kind: str, data: bytes, place: Place) -> Item:
+    def _parse(self, kind: str, data: bytes, place: FileInfo) -> Item:
         if self.skim and kind not in ("workbook", "ole"):
             return [Document("", origin=place.origin)]
         if kind == "plain":
             return [place.label(read_plain(data, self.options))]
         return parsing_job(kind, data, place, self.options)
 
-    def _zip(self, file: File, place: Place) -> Iterator[Item]:
+    def _zip(self, file: File, place: FileInfo) -> Iterator[Item]:
         with file.random_access() as copy:
             file.confirm()
             archive = open_zip(copy)
@@ -116,7 +116,7 @@ class Opener:
             copy.seek(0)
             yield self._parse(kind, copy.read(), place)
 
-    def _tar(self, file: File, place: Place) -> Iterator[Item]:
+    def _tar(self, file: File, place: FileInfo) -> Iterator[Item]:
         with file.random_access() as copy:
             members, whole = tar_members(copy)
             if members or whole:
@@ -128,7 +128,9 @@ class Opener:
         except DamageError as error:
             raise NotReadError("fails its checksum, so its files may be damaged.") from error
 
-    def _members(self, members: list[Member], archive: File, outer: Place) -> Iterator[Item]:
+    def _members(
+        self, members: list[ArchiveMember], archive: File, outer: FileInfo
+    ) -> Iterator[Item]:
         if not members:
             raise NotReadError("is an archive with no files to read.", Status.EMPTY)
         depth = _deeper(archive)
@@ -148,7 +150,7 @@ class Opener:
                 file = File(stream, member.size, archive.budget, depth=depth, most=most)
                 yield from self.contents(file, place)
 
-    def _is_above_wanted(self, place: Place) -> bool:
+    def _is_above_wanted(self, place: FileInfo) -> bool:
         return len(place.name) < len(self.only)
 
     def _wants(self, name: str) -> bool:
@@ -156,13 +158,15 @@ class Opener:
         return not self.only or longer.startswith(shorter)
 
 
-def with_places(members: list[Member], outer: Place) -> Iterator[tuple[Member, Place]]:
+def with_places(
+    members: list[ArchiveMember], outer: FileInfo
+) -> Iterator[tuple[ArchiveMember, FileInfo]]:
     for number, member in enumerate(members):
         origin = f"{outer.origin}/{member.name}"
         if number and member.name == members[number - 1].name:
             origin += f"#{number}"
         level = outer.level + member.name.count("/") + 1
-        yield member, Place(f"{outer.name}/{member.name}", origin, level)
+        yield member, FileInfo(f"{outer.name}/{member.name}", origin, level)
 
 
 def inner_suffix(name: str) -> str:

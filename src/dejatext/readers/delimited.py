@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from dejatext.readers.encoding import UndecodableError
-from dejatext.readers.files import File, Place
+from dejatext.readers.files import File, FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
-from dejatext.readers.plain import Lines, has_surrogate
+from dejatext.readers.plain import LineReader, has_surrogate
 from dejatext.readers.rows import (
     HEADER_ROWS,
     NoTextColumnError,
@@ -32,10 +32,10 @@ _ONE_COLUMN = "\x1f"
 _DECLARED = re.compile(r'"?sep=([^"\w\r\n])"?\s*\Z', re.IGNORECASE)
 
 
-def read_delimited(file: File, place: Place, options: ReadOptions) -> Iterator[Document]:
+def read_delimited(file: File, place: FileInfo, options: ReadOptions) -> Iterator[Document]:
     """Stream the rows below the header. One that is malformed costs only itself."""
     csv.field_size_limit(max(MAX_SIZE, csv.field_size_limit()))
-    lines = Lines(file, options)
+    lines = LineReader(file, options)
     opening = list(islice(lines, HEADER_ROWS))
     separator, header_at, spaced = _find_layout(opening, options)
     records = _records(chain(opening[header_at:], lines), header_at + 1, separator, spaced)

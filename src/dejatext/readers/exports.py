@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.rows import spell
 from dejatext.text.document import Document, Status
@@ -28,7 +28,7 @@ class NotIncluded:
     count: int
 
 
-def unpack_export(row: Object, place: Place, number: int) -> list[Document] | None:
+def unpack_export(row: Object, place: FileInfo, number: int) -> list[Document] | None:
     """The documents in an export, each with its item as `submission`; None for any other row."""
     kind = row.get("kind")
     if kind in _REDDIT_KINDS and isinstance(row.get("data"), dict):
@@ -93,7 +93,7 @@ def _not_included(item: str, count: int) -> Iterator[Document]:
         yield Document("", "", submission=item, metadata={"export": NotIncluded(count)})
 
 
-def _video(info: Object, place: Place) -> Iterator[Document]:
+def _video(info: Object, place: FileInfo) -> Iterator[Document]:
     """yt-dlp's info dictionary. A comment has `text`, `html` or both; replies are in the list."""
     item, comments = spell(info.get("id")), _objects(info.get("comments"))
     if not comments and info.get("_type") == "playlist":

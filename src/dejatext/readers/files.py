@@ -28,7 +28,7 @@ _CHUNK = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FileInfo:
     """What is known of a file before it is read."""
 
     name: str

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, locked
 from dejatext.readers.rows import Rows
@@ -30,7 +30,9 @@ _READERS = {
 }
 
 
-def parsing_job(kind: str, data: bytes, place: Place, options: ReadOptions) -> Job[list[Document]]:
+def parsing_job(
+    kind: str, data: bytes, place: FileInfo, options: ReadOptions
+) -> Job[list[Document]]:
     seconds = (OCR_SECONDS if options.ocr and kind in _WITH_PICTURES else SECONDS) * (
         1 + len(data) / 1e6
     )
@@ -43,7 +45,7 @@ def parsing_job(kind: str, data: bytes, place: Place, options: ReadOptions) -> J
 
 
 def stream_parquet(
-    source: Path | bytes, place: Place, options: ReadOptions, skim: bool
+    source: Path | bytes, place: FileInfo, options: ReadOptions, skim: bool
 ) -> Iterator[Document]:
     """The worker sends columns: documents would take longer to unpickle than to make."""
     table, number = Rows(place, options, "row"), 0
@@ -79,7 +81,7 @@ def reader_of(kind: str) -> Callable[[bytes, ReadOptions], Document]:
     return reader
 
 
-def _parse(kind: str, data: bytes, place: Place, options: ReadOptions) -> list[Document]:
+def _parse(kind: str, data: bytes, place: FileInfo, options: ReadOptions) -> list[Document]:
     try:
         kind = _identify_ole(data) if kind == "ole" else kind
         if kind == "workbook":
@@ -92,7 +94,7 @@ def _parse(kind: str, data: bytes, place: Place, options: ReadOptions) -> list[D
 
 
 def _parse_parquet(
-    source: Path | bytes, place: Place, options: ReadOptions
+    source: Path | bytes, place: FileInfo, options: ReadOptions
 ) -> Iterator[dict[str, list[object]] | Document]:
     from dejatext.readers.parquet import read_parquet
 

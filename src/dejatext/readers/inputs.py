@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dejatext.errors import InputError
 from dejatext.readers.contents import Item, Opener
-from dejatext.readers.files import Budget, File, Place
+from dejatext.readers.files import Budget, File, FileInfo
 from dejatext.readers.folders import walk
 from dejatext.readers.guesses import collected_guesses, note_guesses
 from dejatext.readers.names import escape_surrogates, name_path, one_line
@@ -129,7 +129,7 @@ def _read_folder(given: Path, opener: Opener) -> Iterator[Item]:
 
 def read_file(path: Path, level: int, unlisted: OSError | None, opener: Opener) -> Iterator[Item]:
     name = name_path(path)
-    place = Place(name, os.path.realpath(path), level, opener.submissions.label(name, level))
+    place = FileInfo(name, os.path.realpath(path), level, opener.submissions.label(name, level))
     try:
         if unlisted:
             raise unlisted

@@ -7,10 +7,10 @@ from itertools import chain, islice
 
 from dejatext.readers.encoding import UndecodableError
 from dejatext.readers.exports import unpack_export
-from dejatext.readers.files import File, Place
+from dejatext.readers.files import File, FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
-from dejatext.readers.plain import Lines, has_surrogate
+from dejatext.readers.plain import LineReader, has_surrogate
 from dejatext.readers.rows import HEADER_ROWS, Rows, no_rows, require_columns
 from dejatext.text.document import Document
 
@@ -25,10 +25,10 @@ _Entry = _Row | Document
 
 
 def read_jsonl(
-    file: File, place: Place, options: ReadOptions, skim: bool = False
+    file: File, place: FileInfo, options: ReadOptions, skim: bool = False
 ) -> Iterator[Document]:
     """Stream the rows. One that is malformed costs only itself. `skim` asks for origins only."""
-    lines = Lines(file, options)
+    lines = LineReader(file, options)
     filled = (line for line in lines if line and not line.isspace())
     first = next(filled, None)
     if first is None:
@@ -56,7 +56,7 @@ def read_jsonl(
 
 
 def _unpack_exports(
-    rows: Iterable[tuple[int, _Entry]], place: Place
+    rows: Iterable[tuple[int, _Entry]], place: FileInfo
 ) -> Iterator[tuple[int, _Entry]]:
     for number, row in rows:
         found = unpack_export(row, place, number) if isinstance(row, dict) else None
@@ -88,7 +88,7 @@ def _opening(rows: Iterator[tuple[int, _Entry]], options: ReadOptions) -> list[t
     return opening
 
 
-def parse_row(line: str, lines: Lines) -> _Row:
+def parse_row(line: str, lines: LineReader) -> _Row:
     """`line` is the last that `lines` gave out."""
     if len(line) > MAX_SIZE:
         return too_large()
@@ -102,7 +102,7 @@ def parse_row(line: str, lines: Lines) -> _Row:
         return _too_deep()
 
 
-def _whole_file(parts: Iterable[str], lines: Lines) -> Iterator[object]:
+def _whole_file(parts: Iterable[str], lines: LineReader) -> Iterator[object]:
     """The items of an array, or objects that run over several lines."""
     first_line, size, kept = lines.number, 0, []
     for part in parts:

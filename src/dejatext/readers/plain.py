@@ -29,7 +29,7 @@ def read_plain(data: bytes, options: ReadOptions) -> Document:
     return Document(text, encoding=encoding)
 
 
-class Lines:
+class LineReader:
     """The lines of a file of any size, with their ends. Undecodable bytes come as surrogates.
 
     A line over the size limit is cut a little above it. Whether its quotation marks are even or odd

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from functools import lru_cache
 
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, vet
 from dejatext.readers.plain import SURROGATE, has_surrogate
@@ -163,7 +163,9 @@ def to_json(value: object) -> object:
 class Rows:
     """Makes the documents of one table. A row without an id is named `file:number`."""
 
-    def __init__(self, place: Place, options: ReadOptions, unit: str, encoding: str = "") -> None:
+    def __init__(
+        self, place: FileInfo, options: ReadOptions, unit: str, encoding: str = ""
+    ) -> None:
         self._place = place
         self._options = options
         self._unit = unit

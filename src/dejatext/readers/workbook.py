@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import locked
 from dejatext.readers.rows import (
@@ -24,7 +24,7 @@ from dejatext.readers.zips import DamageError
 from dejatext.text.document import Document
 
 
-def read_workbook(data: bytes, place: Place, options: ReadOptions) -> list[Document]:
+def read_workbook(data: bytes, place: FileInfo, options: ReadOptions) -> list[Document]:
     sheets = load_sheets(data)
     tables = tables_of(sheets, options)
     if not tables:

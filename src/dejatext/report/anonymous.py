@@ -16,7 +16,7 @@ from dejatext.online.record import Download, WebSearch
 from dejatext.readers.names import one_line
 from dejatext.report.masking import BLOT, Masker
 from dejatext.report.online import address
-from dejatext.report.roster import File
+from dejatext.report.roster import Authorship
 from dejatext.report.spreadsheet import encode_csv
 from dejatext.text.document import Page, Status
 from dejatext.text.personal import PERSONAL_FIELD
@@ -222,7 +222,7 @@ def _learn_names(result: Result) -> Masker:
         for held in places:
             excerpts[held.source].update([held.excerpt.text] if held.excerpt else ())
     files = [
-        File(
+        Authorship(
             _stem(each.name),
             [each.submission.rpartition("/")[2], *_authors(each)],
             [each.text, *(hidden.text for hidden in each.hidden)],
@@ -232,7 +232,9 @@ def _learn_names(result: Result) -> Masker:
     for source in result.sources:
         # A page's address names its subject, which would then be masked in every essay.
         stem = _stem(source.name) if source.name != address(source) else ""
-        files.append(File(stem, _authors(source), sorted(excerpts[source.name]), is_source=True))
+        files.append(
+            Authorship(stem, _authors(source), sorted(excerpts[source.name]), is_source=True)
+        )
     return Masker(files)
 
 

@@ -28,7 +28,7 @@ _WIDTHS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class WordBox:
     """A word's middle, measured from the cloud's, with its width and font size."""
 
     x: float
@@ -53,7 +53,7 @@ def text_width(text: str) -> float:
     return max(width, 0.3)
 
 
-def lay_out(words: Sequence[tuple[str, int]], width: int, height: int) -> list[Box]:
+def lay_out(words: Sequence[tuple[str, int]], width: int, height: int) -> list[WordBox]:
     """A box for each word and its count, which come most frequent first.
 
     Boxes never touch. A font size grows with the root of the count, and all shrink alike until
@@ -72,9 +72,9 @@ def lay_out(words: Sequence[tuple[str, int]], width: int, height: int) -> list[B
 
 def _place(
     widths: NDArray[np.float64], sizes: NDArray[np.float64], width: int, height: int
-) -> list[Box] | None:
+) -> list[WordBox] | None:
     xs, ys = (_spots() * [[width / 2], [height / 2]]).astype(np.float32)
-    boxes: list[Box] = []
+    boxes: list[WordBox] = []
     for wide, size in zip(widths.tolist(), sizes.tolist(), strict=True):
         free = (np.abs(xs) <= (width - wide) / 2) & (np.abs(ys) <= (height - size * LINE) / 2)
         for box in boxes:
@@ -83,7 +83,7 @@ def _place(
         if not free.any():
             return None
         spot = free.argmax()
-        boxes.append(Box(float(xs[spot]), float(ys[spot]), wide, size))
+        boxes.append(WordBox(float(xs[spot]), float(ys[spot]), wide, size))
     return boxes
 
 

@@ -5,9 +5,15 @@ import textwrap
 from collections.abc import Iterator
 from html import escape
 
-from dejatext.comments.result import ItemCloud, OpinionCloud, OpinionWord, Polarity, Tally
+from dejatext.comments.cloud_contents import (
+    ItemCloud,
+    OpinionCloud,
+    OpinionWord,
+    Polarity,
+    PolarityCounts,
+)
 from dejatext.readers.names import one_line
-from dejatext.report.cloud_layout import Box, lay_out, text_width
+from dejatext.report.cloud_layout import WordBox, lay_out, text_width
 from dejatext.report.opinions import describe_set_aside, describe_shares, describe_skipped
 from dejatext.report.overview import percent
 from dejatext.text.wording import count
@@ -68,7 +74,7 @@ def cloud_to_svg(cloud: OpinionCloud, item: ItemCloud | None = None) -> str:
     return "\n".join(parts)
 
 
-def _shares(tally: Tally) -> Iterator[str]:
+def _shares(tally: PolarityCounts) -> Iterator[str]:
     if not (shares := tally.shares):
         yield _line(describe_shares(tally), _MARGIN, 84, 15, _INK)
         return
@@ -83,7 +89,7 @@ def _shares(tally: Tally) -> Iterator[str]:
         left += wide
 
 
-def _word(word: OpinionWord, box: Box) -> str:
+def _word(word: OpinionWord, box: WordBox) -> str:
     """`textLength` holds it to its box, whatever font the viewer has."""
     colour, negative = _COLOURS[word.polarity], word.polarity is Polarity.NEGATIVE
     left, slant = box.x - box.width / 2, ' font-style="italic"' * negative

@@ -17,7 +17,7 @@ from dejatext.detect.result import (
     SharedPassage,
     Source,
 )
-from dejatext.intrinsic.findings import DocumentStyle, Outcome, StylePassage, StyleResult
+from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StylePassage, StyleResult
 from dejatext.report.online import address, date, search_to_json
 from dejatext.store.atomic import write_whole
 from dejatext.text.document import Page, Span
@@ -113,7 +113,7 @@ def _style(style: DocumentStyle) -> dict[str, Any]:
         "judged_words": style.judged_words,
         "not_checked": list(style.not_checked),
         "passages": [_style_passage(each, style.text) for each in style.passages]
-        if style.outcome is Outcome.JUDGED
+        if style.outcome is StyleOutcome.JUDGED
         else None,
         "left_out": [{"span": _span(each.span), "why": each.why.value} for each in style.left_out],
         "curve": curve

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from dejatext.report.roster import CITATION, WORD, File, Roster
+from dejatext.report.roster import CITATION, WORD, Authorship, Roster
 from dejatext.text.language import UNKNOWN
 from dejatext.text.names import UNSPACED, fold_name, is_listed
 from dejatext.text.personal import HONORIFIC, PARTICLES, find_clues
@@ -40,7 +40,7 @@ class Masker:
     A name that is also a word, such as Will or Brown, is masked where it is used as a name.
     """
 
-    def __init__(self, files: Sequence[File]) -> None:
+    def __init__(self, files: Sequence[Authorship]) -> None:
         self._roster = Roster(files)
         self._unspaced: defaultdict[str, list[re.Pattern[str]]] = defaultdict(list)
         for name in filter(UNSPACED.match, self._roster.people):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from dejatext.comments.result import (
+from dejatext.comments.cloud_contents import (
     JudgedComment,
     OpinionCloud,
     OpinionWord,
     Polarity,
-    Tally,
+    PolarityCounts,
     Why,
 )
 from dejatext.report.html import build_page, read_viewer
@@ -78,14 +78,14 @@ def view_data(cloud: OpinionCloud) -> dict[str, Any]:
     }
 
 
-def describe_shares(tally: Tally) -> str:
+def describe_shares(tally: PolarityCounts) -> str:
     if not (shares := tally.shares):
         return "No comment could be judged."
     each = ", ".join(f"{percent(shares[side])} {side}" for side in Polarity)
     return f"{count(tally.judged, 'comment')}: {each}."
 
 
-def describe_set_aside(tally: Tally) -> str:
+def describe_set_aside(tally: PolarityCounts) -> str:
     return (
         f"Not in the shares: {tally.spam:,} repeated, {tally.other_language:,} in other languages."
     )
@@ -96,7 +96,7 @@ def describe_skipped(cloud: OpinionCloud) -> str:
 
 
 def _pile(comment: JudgedComment) -> str:
-    """The number of its `Tally` that it is in."""
+    """The number of its `PolarityCounts` that it is in."""
     if comment.spam:
         return "spam"
     return "other_language" if comment.why is Why.OTHER_LANGUAGE else comment.polarity.value
@@ -106,7 +106,7 @@ def _skipped(cloud: OpinionCloud) -> dict[str, int]:
     return {"empty": cloud.empty, "deleted": cloud.deleted, "unreadable": cloud.unreadable}
 
 
-def _counts(tally: Tally) -> dict[str, int]:
+def _counts(tally: PolarityCounts) -> dict[str, int]:
     return {
         "positive": tally.positive,
         "negative": tally.negative,
@@ -116,7 +116,7 @@ def _counts(tally: Tally) -> dict[str, int]:
     }
 
 
-def _totals(tally: Tally) -> dict[str, Any]:
+def _totals(tally: PolarityCounts) -> dict[str, Any]:
     shares = tally.shares
     return {"counts": _counts(tally), "shares": shares and {s.value: shares[s] for s in Polarity}}
 

@@ -29,7 +29,7 @@ STYLE_CAUTION = (
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class DocumentTotals:
     """The totals of a document that has matches."""
 
     document: CheckedDocument
@@ -44,7 +44,7 @@ class Finding:
 class Overview:
     """A result, arranged for a person."""
 
-    findings: list[Finding]
+    findings: list[DocumentTotals]
     """The largest share first."""
     unread: list[tuple[str, Source]]
     """Each document or source that was not read in full, after the word for which it is."""
@@ -105,13 +105,13 @@ def name_pages(pages: Sequence[Page]) -> str:
     return f"pp. {labels}" + f" (sheets {sheets})" * (labels != sheets)
 
 
-def total(document: CheckedDocument) -> Finding:
+def total(document: CheckedDocument) -> DocumentTotals:
     words: Counter[str] = Counter()
     counted = [match for match in document.matches if match.is_counted]
     for match in counted:
         words[match.source] += match.words
     longest = max((match.words for match in counted), default=0)
-    return Finding(document, document.reused_share or 0.0, words.most_common(), longest)
+    return DocumentTotals(document, document.reused_share or 0.0, words.most_common(), longest)
 
 
 def describe_comparison(result: Result) -> str:
@@ -165,7 +165,7 @@ def _describe_sharing(pairs: Sequence[Pair], rings: Sequence[SharedPassage]) -> 
     return f"Text is shared by {' and '.join(found)}." if found else "No pair or ring was found."
 
 
-def _describe_outcome(findings: Sequence[Finding], read: int, result: Result) -> str:
+def _describe_outcome(findings: Sequence[DocumentTotals], read: int, result: Result) -> str:
     settings = result.settings
     if not findings and is_incomplete(result):
         return "Nothing matched in what could be compared, but the Web was not checked in full."

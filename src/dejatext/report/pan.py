@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dejatext.detect.result import Group, Match
 from dejatext.errors import OutputError
-from dejatext.intrinsic.findings import DocumentStyle, Outcome, StyleResult
+from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StyleResult
 from dejatext.store.drafts import draft_folder
 from dejatext.text.document import Span
 
@@ -85,7 +85,7 @@ def write_style_breaks(folder: Path, result: StyleResult) -> None:
     """As `write_detections`, without sources. A comment says if a document was not judged."""
 
     def content(each: DocumentStyle) -> bytes:
-        unjudged = [f"Not judged: {each.reason}"] * (each.outcome is not Outcome.JUDGED)
+        unjudged = [f"Not judged: {each.reason}"] * (each.outcome is not StyleOutcome.JUDGED)
         comment = _comment([*unjudged, *each.not_checked, *result.not_checked])
         return _render(each.name, (_place(passage.span) for passage in each.passages)) + comment
 

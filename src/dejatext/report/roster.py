@@ -28,7 +28,7 @@ _PARTICLES = frozenset(PARTICLES.split("|"))
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class Authorship:
     """What is known of one file's writer."""
 
     stem: str
@@ -41,7 +41,7 @@ class File:
 class Roster:
     """`people` gives, for each folded word of a name, the full names that it is part of."""
 
-    def __init__(self, files: Sequence[File]) -> None:
+    def __init__(self, files: Sequence[Authorship]) -> None:
         self.people: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
         self.own: defaultdict[str, set[str]] = defaultdict(set)
         """For each stem, the words of its writer's name."""
@@ -102,7 +102,7 @@ class Roster:
                     if len(parts) > 1 and "".join(parts) in labelled:
                         self._joined["".join(parts)] = tuple(parts)
 
-    def _learn(self, file: File) -> None:
+    def _learn(self, file: Authorship) -> None:
         labels = list(file.labels)
         for text in file.texts:
             if file.is_source:
@@ -122,7 +122,7 @@ class Roster:
     def _is_cited(self, clue: Clue, text: str) -> bool:
         return clue.is_name and not self._cited.isdisjoint(_folded(clue.span.of(text)))
 
-    def _guess(self, file: File) -> None:
+    def _guess(self, file: Authorship) -> None:
         self.numbers.update(re.findall(r"\d{5,}", file.stem))
         written = Counter(word for text in file.texts for word in WORD.findall(text))
         for step in _DIGEST.sub("", file.stem).split("/"):
@@ -157,7 +157,7 @@ class Roster:
                 return parts
         return [word]
 
-    def _add(self, words: list[str], file: File) -> None:
+    def _add(self, words: list[str], file: Authorship) -> None:
         name = tuple(word for word in words if word not in _PARTICLES or len(words) < 3)[:8]
         if not name or (file.is_source and self._cited.intersection(name)):
             return

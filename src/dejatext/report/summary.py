@@ -5,10 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from dejatext.detect.pairs import Pair
 from dejatext.detect.result import Group, Result, SharedPassage, Source
-from dejatext.intrinsic.findings import DocumentStyle, Outcome, StyleResult
+from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches
-from dejatext.report.overview import STYLE_CAUTION, Finding, Overview, build_overview, percent
+from dejatext.report.overview import (
+    STYLE_CAUTION,
+    DocumentTotals,
+    Overview,
+    build_overview,
+    percent,
+)
 from dejatext.report.terminal import MOST_LINES, remainder, section, shorten
 from dejatext.text.wording import count, first_few
 
@@ -61,7 +67,7 @@ def _style_hints(documents: Sequence[DocumentStyle]) -> list[list[str]]:
         return []
     breaks = _style_breaks(documents)
     read = [each for each in documents if each.status.has_text]
-    unjudged = [_style_reason(each) for each in read if each.outcome is not Outcome.JUDGED]
+    unjudged = [_style_reason(each) for each in read if each.outcome is not StyleOutcome.JUDGED]
     return [
         [_style_outcome(documents), *([STYLE_CAUTION] if breaks else [])],
         section("Style breaks, which never count as reuse", breaks),
@@ -71,7 +77,7 @@ def _style_hints(documents: Sequence[DocumentStyle]) -> list[list[str]]:
 
 
 def _style_outcome(documents: Sequence[DocumentStyle]) -> str:
-    judged = [each for each in documents if each.outcome is Outcome.JUDGED]
+    judged = [each for each in documents if each.outcome is StyleOutcome.JUDGED]
     opening = f"Judged the style of {len(judged):,} of {count(len(documents), 'document')}."
     if not (flagged := [len(each.passages) for each in judged if each.passages]):
         return opening + " No style break was found." * bool(judged)
@@ -126,7 +132,7 @@ def _web_warnings(result: Result) -> list[str]:
     return lines
 
 
-def _ranking(findings: Sequence[Finding], cited: Mapping[str, str]) -> list[str]:
+def _ranking(findings: Sequence[DocumentTotals], cited: Mapping[str, str]) -> list[str]:
     if not findings:
         return []
 

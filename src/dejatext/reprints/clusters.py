@@ -14,7 +14,7 @@ from dejatext.detect.passage import Origin
 from dejatext.detect.pipeline import check
 from dejatext.detect.result import CheckedDocument, Group, Kind, Match, Result
 from dejatext.detect.review.boilerplate import is_boilerplate
-from dejatext.reprints.families import SLACK, Place, find_reprints, join
+from dejatext.reprints.families import SLACK, Occurrence, find_reprints, join
 from dejatext.text.dates import Period, read_date
 from dejatext.text.document import Document, Page, Span
 from dejatext.text.metadata import values_of
@@ -108,7 +108,7 @@ def _sample(witnesses: list[Witness]) -> str:
     return texts[len(texts) // 2][1] if texts else ""
 
 
-def _links(document: CheckedDocument) -> Iterator[tuple[Place, Place]]:
+def _links(document: CheckedDocument) -> Iterator[tuple[Occurrence, Occurrence]]:
     """A passage that was split at quotation marks is one link again."""
     name = document.name
     for _, group in groupby(
@@ -116,14 +116,14 @@ def _links(document: CheckedDocument) -> Iterator[tuple[Place, Place]]:
     ):
         parts = list(group)
         start, end = min(m.source_span.start for m in parts), max(m.source_span.end for m in parts)
-        here = Place(name, parts[0].span.start, parts[-1].span.end)
-        yield here, Place(parts[0].source, start, end)
+        here = Occurrence(name, parts[0].span.start, parts[-1].span.end)
+        yield here, Occurrence(parts[0].source, start, end)
         for other in (other for match in parts for other in match.also):
             yield _place(name, other.span), _place(other.source, other.source_span)
 
 
-def _place(document: str, span: Span) -> Place:
-    return Place(document, span.start, span.end)
+def _place(document: str, span: Span) -> Occurrence:
+    return Occurrence(document, span.start, span.end)
 
 
 def _group(match: Match) -> str:
@@ -166,7 +166,7 @@ class _Evidence:
                         mentions[other.source].add(_Mention(span, other.source_pages, quoted))
         self._mentions = {name: _Mentions(each) for name, each in mentions.items()}
 
-    def witness(self, place: Place) -> Witness:
+    def witness(self, place: Occurrence) -> Witness:
         name, span = place.document, Span(place.start, place.end)
         mentions = self._mentions.get(name) or _Mentions(set())
         text, heading = mentions.text(span), ""

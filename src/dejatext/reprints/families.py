@@ -24,7 +24,7 @@ _MAX_GROWTH = 1.25
 T = TypeVar("T", bound=Hashable)
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     document: str
     start: int
     end: int
@@ -42,7 +42,7 @@ class _Part(NamedTuple):
     text: int
 
 
-def find_reprints(links: Iterable[tuple[Place, Place]]) -> list[list[Place]]:
+def find_reprints(links: Iterable[tuple[Occurrence, Occurrence]]) -> list[list[Occurrence]]:
     """The places of each text. No two places overlap."""
     claims = _Claims()
     for family in _rank(*_families(set(links))):
@@ -58,10 +58,12 @@ def join(items: Iterable[T], pairs: Iterable[tuple[T, T]]) -> list[set[T]]:
     return groups.subsets()
 
 
-def _families(links: set[tuple[Place, Place]]) -> tuple[list[list[Place]], list[Place]]:
+def _families(
+    links: set[tuple[Occurrence, Occurrence]],
+) -> tuple[list[list[Occurrence]], list[Occurrence]]:
     """Linked places of one extent, and all of them in order. The longest stands for its like."""
-    cells: dict[tuple[str, int, int], Place] = {}
-    leader: dict[Place, Place] = {}
+    cells: dict[tuple[str, int, int], Occurrence] = {}
+    leader: dict[Occurrence, Occurrence] = {}
     for place in sorted({end for link in links for end in link}, key=lambda p: (-p.length, p)):
         name, row, column = place.document, place.start // SLACK, place.end // SLACK
         around = product([name], range(row - 1, row + 2), range(column - 1, column + 2))
@@ -73,23 +75,23 @@ def _families(links: set[tuple[Place, Place]]) -> tuple[list[list[Place]], list[
     return [sorted(family) for family in families], places
 
 
-def _alike(one: Place, other: Place) -> bool:
+def _alike(one: Occurrence, other: Occurrence) -> bool:
     slack = min(SLACK, one.length // 3)
     return abs(one.start - other.start) <= slack and abs(one.end - other.end) <= slack
 
 
-def _rank(families: list[list[Place]], places: list[Place]) -> list[list[Place]]:
+def _rank(families: list[list[Occurrence]], places: list[Occurrence]) -> list[list[Occurrence]]:
     """First the extents that most documents have and do not exceed; of equals, the longest."""
-    outermost, reached = set(), Place("", 0, 0)
+    outermost, reached = set(), Occurrence("", 0, 0)
     for place in sorted(places, key=lambda p: (p.document, p.start, -p.end)):
         if place.document != reached.document or place.end > reached.end:
             outermost.add(place)
             reached = place
-    holders: dict[Place, frozenset[str]] = {}
+    holders: dict[Occurrence, frozenset[str]] = {}
     for family in families:
         holders |= dict.fromkeys(family, frozenset(place.document for place in family))
 
-    def rank(family: list[Place]) -> tuple[int, int, Place]:
+    def rank(family: list[Occurrence]) -> tuple[int, int, Occurrence]:
         support = len({place.document for place in family if place in outermost})
         if len(holders[family[0]]) <= _CHANCE and any(_is_two(p, places, holders) for p in family):
             support = 0
@@ -98,11 +100,13 @@ def _rank(families: list[list[Place]], places: list[Place]) -> list[list[Place]]
     return sorted(families, key=rank)
 
 
-def _is_two(whole: Place, places: list[Place], holders: dict[Place, frozenset[str]]) -> bool:
+def _is_two(
+    whole: Occurrence, places: list[Occurrence], holders: dict[Occurrence, frozenset[str]]
+) -> bool:
     """Whether some documents have only its beginning, and quite different ones only the rest."""
 
-    def starting_near(offset: int) -> list[Place]:
-        low, high = (Place(whole.document, offset + by, 0) for by in (-SLACK, _MIN_REST))
+    def starting_near(offset: int) -> list[Occurrence]:
+        low, high = (Occurrence(whole.document, offset + by, 0) for by in (-SLACK, _MIN_REST))
         return places[bisect_left(places, low) : bisect_left(places, high)]
 
     return any(
@@ -121,31 +125,31 @@ class _Claims:
         self._parts: defaultdict[str, list[_Part]] = defaultdict(list)
         self._count = 0
 
-    def add(self, family: list[Place]) -> None:
+    def add(self, family: list[Occurrence]) -> None:
         length = median_low(place.length for place in family)
         for start, end, text in self._divide(family, length):
             for place in family:
                 low, high = (place.start + at * place.length // length for at in (start, end))
                 self._claim(place.document, _Part(low, high, text))
 
-    def texts(self) -> list[list[Place]]:
+    def texts(self) -> list[list[Occurrence]]:
         """The pieces of a reprint that damage broke up are one place. Two printings are two."""
         longest = [0] * self._count
         for parts in self._parts.values():
             for start, end, text in parts:
                 longest[text] = max(longest[text], end - start)
-        texts: list[list[Place]] = [[] for _ in longest]
+        texts: list[list[Occurrence]] = [[] for _ in longest]
         for name, parts in sorted(self._parts.items()):
             previous = None
             for start, end, text in parts:
                 if text == previous and end - texts[text][-1].start <= _MAX_GROWTH * longest[text]:
                     texts[text][-1] = texts[text][-1]._replace(end=end)
                 else:
-                    texts[text].append(Place(name, start, end))
+                    texts[text].append(Occurrence(name, start, end))
                 previous = text
         return [places for places in texts if places]
 
-    def _divide(self, family: list[Place], length: int) -> list[_Part]:
+    def _divide(self, family: list[Occurrence], length: int) -> list[_Part]:
         """Which text each stretch of the family is, in offsets from 0 to `length`."""
         known = set()
         for place in family:

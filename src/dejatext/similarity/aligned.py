@@ -17,7 +17,7 @@ from dejatext.readers.jsonl import parse_row
 from dejatext.readers.names import name_path, one_line
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open
-from dejatext.readers.plain import Lines
+from dejatext.readers.plain import LineReader
 from dejatext.tasks.progress import Progress
 
 Row: TypeAlias = Mapping[str, str]
@@ -68,7 +68,7 @@ def _read_file(path: Path) -> Iterator[Row | str]:
             file = File(stream, size, Budget(size), path=path)
             if unpack := unpacker(file.peek(HEAD_BYTES)):
                 file = File(unpack(io.BufferedReader(file)), None, file.budget)
-            lines = Lines(file, ReadOptions())
+            lines = LineReader(file, ReadOptions())
             for line in lines:
                 if line.strip():
                     row = _as_aligned(parse_row(line, lines))

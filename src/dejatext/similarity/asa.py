@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 
 from dejatext.similarity.aligned import Row, aligned_lines, in_languages
 from dejatext.similarity.ibm1 import learn_dictionary
-from dejatext.similarity.model import Bags, Scorer, Scores, TrainedModel, blocks, identify_codes
+from dejatext.similarity.interface import Bags, Scorer, Scores, TrainedModel, blocks, identify_codes
 from dejatext.similarity.tfidf import Counts, Sparse, Terms, look_up, stems, values_at
 from dejatext.tasks.progress import Progress
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.similarity.embedding import Embedding, add_vectors, unit_rows
+from dejatext.similarity.interface import CrossLanguageModel, Scorer, Scores
 from dejatext.similarity.likeness import compare_tokens
-from dejatext.similarity.model import Model, Scorer, Scores
 from dejatext.tasks.runner import batches
 from dejatext.text.language import UNKNOWN
 
@@ -26,7 +26,7 @@ class Embedded:
     bounds: NDArray[np.int64]
 
 
-class EmbeddingModel(Model[Embedded]):
+class EmbeddingModel(CrossLanguageModel[Embedded]):
     """A source that is not among a query's best by cosine gets no marks for the second look."""
 
     name = "embedding"

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.errors import InputError
-from dejatext.similarity.model import Bags, Model, Scorer
+from dejatext.similarity.interface import Bags, CrossLanguageModel, Scorer
 from dejatext.similarity.tfidf import Counts, Terms, inverse_frequency, values_at, weigh
 from dejatext.text.characters import (
     ABUGIDA,
@@ -99,7 +99,7 @@ def _prior(language: str, n: int) -> tuple[Terms, NDArray[np.float64]] | None:
     return terms, -np.expm1(-_PRIOR_LENGTH * frequencies)
 
 
-class CharacterNgrams(Model[Bags]):
+class CharacterNgrams(CrossLanguageModel[Bags]):
     """Each side is weighted by the idf of its own language: "sch" says little in German.
 
     That comes from wordfreq and from the sources, so it is sound for a few texts too, and a query's

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dejatext.errors import InputError
 from dejatext.similarity.aligned import Row, aligned_lines, join_lines
-from dejatext.similarity.model import Bags, Scorer, Scores, TrainedModel, blocks, identify_codes
+from dejatext.similarity.interface import Bags, Scorer, Scores, TrainedModel, blocks, identify_codes
 from dejatext.similarity.tfidf import Counts, Sparse, TfIdf, stems
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import batches

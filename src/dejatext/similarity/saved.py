@@ -11,7 +11,7 @@ from dejatext.errors import InputError
 from dejatext.similarity.aligned import PathLike
 from dejatext.similarity.asa import StatisticalAlignment, Translation
 from dejatext.similarity.esa import Concepts, ExplicitSemantics
-from dejatext.similarity.model import TrainedModel
+from dejatext.similarity.interface import TrainedModel
 from dejatext.similarity.tfidf import Sparse, TfIdf
 from dejatext.store.arrays import Arrays, load_arrays, save_arrays
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from dejatext.detect.background.evidence import describe_evidence
+from dejatext.detect.background.explanation import describe_evidence
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import Excerpt, Kind, Match, OtherSource, SpanPairs
 from dejatext.detect.review.claims import Claim

@@ -11,7 +11,7 @@ from dejatext.detect.result import DEFAULT_MIN_WORDS
 from dejatext.detect.web_sources.queries import PART, Chooser, spell
 from dejatext.detect.words.aligner import align_words
 from dejatext.online import Hit, PageError, Service, ServiceError
-from dejatext.online.record import DEFAULT_BUDGET, Coverage, Download, Query, WebSearch
+from dejatext.online.record import DEFAULT_BUDGET, Coverage, Download, SentQuery, WebSearch
 from dejatext.text.document import Document, Status
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words, tokenise
@@ -63,7 +63,7 @@ class Session:
         return self._downloads[hit.url]
 
 
-class Search:
+class Prober:
     """First a query for each part; then, with what is left, shorter ones in between."""
 
     def __init__(
@@ -78,7 +78,7 @@ class Search:
         self._budget = _fewest_words(document.text, self._chooser.words) * rate // 1000
         self._explained = np.zeros(len(self._chooser.words), np.bool_)
         self._wanted = _AT_FIRST
-        self._queries: dict[str, Query] = {}
+        self._queries: dict[str, SentQuery] = {}
         self._downloads: dict[str, Download] = {}
         self._cut_short = False
 
@@ -126,7 +126,7 @@ class Search:
             self._cut_short = True
             return
         hits, cached, error = self._session.search(text)
-        self._queries[text] = Query(text, spans, cached, error)
+        self._queries[text] = SentQuery(text, spans, cached, error)
         for hit in self._ranked(hits, window)[:_DOWNLOADS]:
             self._downloads[hit.url] = self._session.download(hit)
             if page := self._session.pages.get(hit.url):

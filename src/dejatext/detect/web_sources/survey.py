@@ -7,7 +7,7 @@ from dataclasses import replace
 from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.passage import Origin
 from dejatext.detect.result import CheckedDocument
-from dejatext.detect.web_sources.probing import Search, Session
+from dejatext.detect.web_sources.probing import Prober, Session
 from dejatext.detect.web_sources.queries import PART
 from dejatext.errors import InputError
 from dejatext.online import Service, open_service, service_url
@@ -59,7 +59,7 @@ class Survey:
             progress.start("Searching the Web", len(checked))
             for document in checked:
                 self._searches[document.name] = (
-                    Search(document, known, self._session, self._budget).run()
+                    Prober(document, known, self._session, self._budget).run()
                     if document.status.has_text
                     else WebSearch(Coverage.NOT_CHECKED, "The document could not be read.")
                 )

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from random import Random
 from xml.sax.saxutils import quoteattr
 
+from dejatext.evaluate.generator.books import BookExcerpt
 from dejatext.evaluate.generator.layout import length, space_after
 from dejatext.evaluate.generator.obfuscation import obfuscate, words_of
 from dejatext.evaluate.generator.plan import Anthology, Case, Suspicious
 from dejatext.evaluate.generator.recipe import Operator, Recipe
-from dejatext.evaluate.generator.shelf import Excerpt
 from dejatext.text.document import Span
 
 _FILLER_SENTENCES = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedCase:
     """A case where it has come to stand."""
 
     case: Case
@@ -29,9 +29,9 @@ class Placed:
 class Composer:
     recipe: Recipe
     operators: Mapping[Operator, float]
-    sources: Sequence[Excerpt]
+    sources: Sequence[BookExcerpt]
 
-    def compose(self, document: Suspicious, random: Random) -> tuple[str, list[Placed]]:
+    def compose(self, document: Suspicious, random: Random) -> tuple[str, list[PlacedCase]]:
         """Cases go between the host's sentences, with a sentence between two where possible."""
         own, cases = document.host.read(), document.cases
         gaps = range(len(own) + 1)
@@ -47,7 +47,7 @@ class Composer:
             passage, source_span = self._passage(case, filler, spaces, random)
             start = offset + len(before)
             span = Span(start, start + len(passage.rstrip()))
-            placed.append(Placed(case, span, source_span, length(passage)))
+            placed.append(PlacedCase(case, span, source_span, length(passage)))
             parts += before, passage
             offset, done = start + len(passage), place
         return finish([*parts, *own[done:]]), placed
@@ -56,7 +56,7 @@ class Composer:
         self, case: Case, filler: Sequence[str], spaces: Sequence[str], random: Random
     ) -> tuple[str, Span]:
         """With the white space after it. Supplied lines get paragraphs as long as the host's."""
-        if not isinstance(case.passage, Excerpt):
+        if not isinstance(case.passage, BookExcerpt):
             span, lines = case.passage
             return "".join(line + random.choice(spaces) for line in lines), span
         assert isinstance(case.source, int)
@@ -74,12 +74,12 @@ def finish(parts: Sequence[str]) -> str:
     return "".join(parts).rstrip() + "\n"
 
 
-def source_text(source: Excerpt | Anthology) -> str:
-    return finish(source.read() if isinstance(source, Excerpt) else [source.text])
+def source_text(source: BookExcerpt | Anthology) -> str:
+    return finish(source.read() if isinstance(source, BookExcerpt) else [source.text])
 
 
 def render_truth(
-    name: str, placed: Sequence[Placed], names: Mapping[int | Anthology, str], language: str
+    name: str, placed: Sequence[PlacedCase], names: Mapping[int | Anthology, str], language: str
 ) -> str:
     """PAN-PC-11's XML. A case whose source is not among `names` is intrinsic."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<document reference="{name}">']

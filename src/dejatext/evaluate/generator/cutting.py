@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.errors import InputError
+from dejatext.evaluate.generator.books import SHORTEST_BOOK, Book, BookExcerpt
 from dejatext.evaluate.generator.quota import Quota, draw_length, shuffled
 from dejatext.evaluate.generator.recipe import Recipe, bounds
-from dejatext.evaluate.generator.shelf import SHORTEST_BOOK, Book, Excerpt
 
 _ENOUGH = 40  # documents, for which a recipe that adapts gives up its longest
 _FEWEST = 8  # for which it gives up its shortest too, and all that a preset needs
@@ -20,15 +20,15 @@ _CLOSE_FITS = 8
 
 def cut_documents(
     books: Sequence[Book], recipe: Recipe, random: Random
-) -> tuple[list[Excerpt], list[Excerpt], list[str]]:
+) -> tuple[list[BookExcerpt], list[BookExcerpt], list[str]]:
     """The hosts, the sources, and the bands of length that had to be given up."""
     hosts, donors = _share_out(books, recipe.sources, random)
     # An intrinsic corpus does not show its sources, so their lengths do not matter.
-    hidden = [Excerpt(book, 0, book.sentences) for book in donors]
+    hidden = [BookExcerpt(book, 0, book.sentences) for book in donors]
     share = recipe.sources if recipe.variant == "external" else 0
     wanted = recipe.documents
     choices = [recipe.document_words, *(_shorter(recipe.document_words) if recipe.adapt else ())]
-    best: tuple[list[Excerpt], list[Excerpt], list[str]] = [], [], []
+    best: tuple[list[BookExcerpt], list[BookExcerpt], list[str]] = [], [], []
     total = 0
     for step, bands in enumerate(choices):
         suspicious = _cut(hosts, bands, random)
@@ -80,9 +80,9 @@ def _shorter(bands: Mapping[str, float]) -> list[dict[str, float]]:
     return choices + [{f"{SHORTEST_BOOK}-{low}": 1.0}] * (low > SHORTEST_BOOK)
 
 
-def _cut(books: Sequence[Book], bands: Mapping[str, float], random: Random) -> list[Excerpt]:
+def _cut(books: Sequence[Book], bands: Mapping[str, float], random: Random) -> list[BookExcerpt]:
     """Cut until the band that is due no longer fits. Any first few have the right shares."""
-    quota, documents = Quota(bands), list[Excerpt]()
+    quota, documents = Quota(bands), list[BookExcerpt]()
     remains = sorted((book.words, number, 0) for number, book in enumerate(books))
     while remains:
         low, high = bounds(quota.take())
@@ -93,7 +93,7 @@ def _cut(books: Sequence[Book], bands: Mapping[str, float], random: Random) -> l
         fitting = bisect_left(remains, (words,))
         choice = min(_CLOSE_FITS, 1 + (len(remains) - fitting) // 2, len(remains) - fitting)
         left, number, first = remains.pop(fitting + random.randrange(choice))
-        rest = Excerpt(books[number], first, books[number].sentences)
+        rest = BookExcerpt(books[number], first, books[number].sentences)
         end = fit(places := rest.places(), 0, words, low, high)
         documents.append(rest.part(0, end))
         if left > places[end]:

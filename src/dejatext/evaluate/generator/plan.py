@@ -9,11 +9,11 @@ from random import Random
 
 import numpy as np
 
+from dejatext.evaluate.generator.books import BookExcerpt
 from dejatext.evaluate.generator.cutting import fit
 from dejatext.evaluate.generator.layout import BREAK, length
 from dejatext.evaluate.generator.quota import Quota, draw_length, shuffled
 from dejatext.evaluate.generator.recipe import Obfuscation, Recipe, bounds
-from dejatext.evaluate.generator.shelf import Excerpt
 from dejatext.evaluate.generator.supplied import Rewrite
 from dejatext.evaluate.generator.topics import Topics
 from dejatext.text.document import Span
@@ -39,14 +39,14 @@ class Case:
     words: int
     source: int | Anthology
     """A number is a place among the sources that were cut from books."""
-    passage: Excerpt | tuple[Span, tuple[str, ...]]
+    passage: BookExcerpt | tuple[Span, tuple[str, ...]]
     """What is to be obfuscated, or else a span of the anthology and the lines made of it."""
     topic: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Suspicious:
-    host: Excerpt
+    host: BookExcerpt
     cases: list[Case] = field(default_factory=list)
 
 
@@ -55,7 +55,7 @@ class Planner:
         self,
         recipe: Recipe,
         kinds: Mapping[Obfuscation, float],
-        sources: Sequence[Excerpt],
+        sources: Sequence[BookExcerpt],
         rewrites: Iterable[Rewrite],
         random: Random,
     ) -> None:
@@ -71,7 +71,7 @@ class Planner:
         for rewrite in shuffled(rewrites, random):
             self._rewrites[rewrite.kind].append(rewrite)
 
-    def plan(self, hosts: Sequence[Excerpt]) -> list[Suspicious]:
+    def plan(self, hosts: Sequence[BookExcerpt]) -> list[Suspicious]:
         """Documents that are in need of short cases choose first, and the others make up."""
         guilty = Quota({True: 1 - self._recipe.clean, False: self._recipe.clean})
         reused = Quota(self._recipe.reused_percent)
@@ -84,7 +84,7 @@ class Planner:
             for host in run
         ]
 
-    def _fill(self, host: Excerpt, least: int, most: int) -> Suspicious:
+    def _fill(self, host: BookExcerpt, least: int, most: int) -> Suspicious:
         """The cases take the place of as many of the host's words."""
         places = host.places()
         total = int(places[-1])
@@ -141,7 +141,9 @@ class Planner:
                     return Case(kind, found[1], number, found[0], topic * (self.topics.books > 1))
         return None
 
-    def _claim(self, number: int, words: int, low: int, high: int) -> tuple[Excerpt, int] | None:
+    def _claim(
+        self, number: int, words: int, low: int, high: int
+    ) -> tuple[BookExcerpt, int] | None:
         free = self._free[number]
         if not (roomy := [run for run in free if run[0] >= words]):
             return None

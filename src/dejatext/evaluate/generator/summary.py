@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from dejatext.evaluate.generator.compose import Placed
+from dejatext.evaluate.generator.compose import PlacedCase
 from dejatext.evaluate.generator.recipe import Recipe, bounds
 
 
@@ -30,7 +30,7 @@ class CorpusSummary:
 
 
 def compare(
-    recipe: Recipe, suspicious: Sequence[tuple[int, Sequence[Placed]]], sources: Sequence[int]
+    recipe: Recipe, suspicious: Sequence[tuple[int, Sequence[PlacedCase]]], sources: Sequence[int]
 ) -> dict[str, list[Share]]:
     """From the words and cases of each suspicious document, and the words of each source."""
     cases = [each for _, placed in suspicious for each in placed]

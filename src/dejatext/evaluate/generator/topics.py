@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dejatext.evaluate.generator.shelf import Book, Excerpt
+from dejatext.evaluate.generator.books import Book, BookExcerpt
 from dejatext.similarity.tfidf import Counts, TfIdf
 
 _MOST_NEIGHBOURS = 20
@@ -13,7 +13,7 @@ _MOST_NEIGHBOURS = 20
 class Topics:
     """A book's topic is that of the nearest fifth of the source books, by their commonest words."""
 
-    def __init__(self, sources: Sequence[Excerpt]) -> None:
+    def __init__(self, sources: Sequence[BookExcerpt]) -> None:
         books = {source.book.digest: source.book for source in sources}
         rows = {digest: row for row, digest in enumerate(books)}
         self._rows = np.array([rows[source.book.digest] for source in sources])

@@ -15,7 +15,7 @@ from dejatext.readers.cleaned import layout
 from dejatext.readers.cleaned.cuts import Cuts
 from dejatext.readers.cleaned.rewriter import PACKERS, Rewriter
 from dejatext.readers.contents import Item, Opener
-from dejatext.readers.files import Budget, File, Place
+from dejatext.readers.files import Budget, File, FileInfo
 from dejatext.readers.folders import walk
 from dejatext.readers.formats import HEAD_BYTES
 from dejatext.readers.inputs import find_path, read_file, text_size
@@ -174,7 +174,7 @@ class CleanedCopy:
     ) -> str | None:
         """The new file's name, or None if it has to stay as it is."""
         place, rewriter = (
-            Place(name_path(path), os.path.realpath(path)),
+            FileInfo(name_path(path), os.path.realpath(path)),
             Rewriter(cuts, self._options),
         )
         try:

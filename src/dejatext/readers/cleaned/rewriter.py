@@ -16,12 +16,12 @@ from typing import IO, Any
 
 import zstandard
 
-from dejatext.readers.archives import Member, tar_members, unpacker, zip_members
+from dejatext.readers.archives import ArchiveMember, tar_members, unpacker, zip_members
 from dejatext.readers.cleaned.cuts import Cuts
 from dejatext.readers.cleaned.text_tables import cut_text_table
 from dejatext.readers.cleaned.typed_tables import cut_parquet, cut_workbook
 from dejatext.readers.contents import inner_suffix, with_places
-from dejatext.readers.files import File, Place
+from dejatext.readers.files import File, FileInfo
 from dejatext.readers.formats import HEAD_BYTES, identify, identify_package
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
@@ -56,10 +56,10 @@ class Rewriter:
         self._cuts = cuts
         self._options = options
         self.left_out = 0
-        self.workbooks: list[Place] = []
+        self.workbooks: list[FileInfo] = []
         """Those that were written as XLSX, with their values only."""
 
-    def rewrite(self, file: File, place: Place, out: IO[bytes], repack: bool = True) -> None:
+    def rewrite(self, file: File, place: FileInfo, out: IO[bytes], repack: bool = True) -> None:
         head = file.peek(HEAD_BYTES)
         if unpack := unpacker(head):
             inner = File(unpack(io.BufferedReader(file)), None, file.budget)
@@ -82,18 +82,18 @@ class Rewriter:
             case _:
                 self._workbook(file.whole(), place, out)
 
-    def new_name(self, name: str, place: Place) -> str:
+    def new_name(self, name: str, place: FileInfo) -> str:
         converted = place in self.workbooks[-1:] and inner_suffix(name) != ".xlsx"
         return name + ".xlsx" * converted
 
-    def _workbook(self, data: bytes, place: Place, out: IO[bytes]) -> None:
+    def _workbook(self, data: bytes, place: FileInfo, out: IO[bytes]) -> None:
         with _scratch() as book:  # A zip file is written with seeks, which `out` may not allow.
             self.left_out += cut_workbook(data, place.origin, self._cuts, book, self._options)
             book.seek(0)
             shutil.copyfileobj(book, out)
         self.workbooks.append(place)
 
-    def _zip(self, file: File, place: Place, out: IO[bytes]) -> None:
+    def _zip(self, file: File, place: FileInfo, out: IO[bytes]) -> None:
         with file.random_access() as source, _scratch() as draft:
             archive = open_zip(source)
             if identify_package(archive) != "zip":
@@ -111,7 +111,7 @@ class Rewriter:
             draft.seek(0)
             shutil.copyfileobj(draft, out, _CHUNK)
 
-    def _tar(self, file: File, place: Place, out: IO[bytes]) -> None:
+    def _tar(self, file: File, place: FileInfo, out: IO[bytes]) -> None:
         with file.random_access() as source:
             members, whole = tar_members(source)
             file.confirm()
@@ -126,7 +126,7 @@ class Rewriter:
                     new.addfile(info, content)
 
     def _kept(
-        self, members: list[Member], archive: File, outer: Place
+        self, members: list[ArchiveMember], archive: File, outer: FileInfo
     ) -> Iterator[tuple[str, object, IO[bytes], int]]:
         """The name, old header, content and size of each member that stays."""
         for member, place in with_places(members, outer):
@@ -151,7 +151,7 @@ def _scratch() -> IO[bytes]:
 
 
 @contextmanager
-def _blaming(member: Member) -> Iterator[None]:
+def _blaming(member: ArchiveMember) -> Iterator[None]:
     try:
         yield
     except NotReadError as error:

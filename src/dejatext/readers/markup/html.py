@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.markup import parts
 from dejatext.readers.markup.css import Cascade, Rule, Style, is_for_screen, parse_sheet
-from dejatext.readers.markup.looks import Look, is_indented, look_of
-from dejatext.readers.markup.parts import Part
+from dejatext.readers.markup.looks import ComputedStyle, is_indented, look_of
+from dejatext.readers.markup.parts import DocumentPart
 from dejatext.readers.markup.walking import (
     NESTED_MARKS,
     QUOTATION_MARKS,
@@ -25,9 +25,9 @@ from dejatext.readers.options import ReadOptions
 from dejatext.text.document import Document, Page, Role
 
 _ROLES = {
-    Part.HEADING: Role.HEADING,
-    Part.BLOCK_QUOTE: Role.BLOCK_QUOTE,
-    Part.BIBLIOGRAPHY: Role.BIBLIOGRAPHY,
+    DocumentPart.HEADING: Role.HEADING,
+    DocumentPart.BLOCK_QUOTE: Role.BLOCK_QUOTE,
+    DocumentPart.BIBLIOGRAPHY: Role.BIBLIOGRAPHY,
 }
 _SPARE_TEXT = 400
 """Bytes of a page's text that may be left out as furniture although they are not in a menu."""
@@ -104,12 +104,12 @@ class HtmlWalk:
         if "" in self._labels:
             self._turn_page(self._labels[""])
         if page.root is not None:
-            descend(self._element(page.root, Look()))
+            descend(self._element(page.root, ComputedStyle()))
 
     def build(self) -> Document:
         return self._body.build()
 
-    def _element(self, node: LexborNode, parent: Look) -> Steps:
+    def _element(self, node: LexborNode, parent: ComputedStyle) -> Steps:
         tag, attributes = node.tag or "", node.attributes
         if tag in parts.NEVER_SHOWN:
             return
@@ -117,24 +117,26 @@ class HtmlWalk:
         if self._is_page_break(node, part) or self._is_furniture(node, part):
             return
         style = self._cascade.style(node, attributes.get("style"))
-        if self._shown or part is Part.NOTE:  # E-book readers open a note that is not displayed.
+        if (
+            self._shown or part is DocumentPart.NOTE
+        ):  # E-book readers open a note that is not displayed.
             attributes.pop("hidden", None)
             style = style | {"visibility": "visible", "opacity": "1"}
             if style.get("display") == "none":
                 del style["display"]
         look = look_of(tag, attributes, style, parent, unread_styles=self._unread_styles)
-        if part in (Part.NOTE_MARK, Part.BACKLINK):
+        if part in (DocumentPart.NOTE_MARK, DocumentPart.BACKLINK):
             # The label that a note begins with leads back to the text.
-            if part is Part.NOTE_MARK and self._builder.offset and not look.reason:
+            if part is DocumentPart.NOTE_MARK and self._builder.offset and not look.reason:
                 self._builder.mark_note()
             return
         if tag == "br" and not look.removed:
             self._break_line()
-        edge = None if look.removed or part is Part.NOTE else _edge(tag, style)
+        edge = None if look.removed or part is DocumentPart.NOTE else _edge(tag, style)
         with ExitStack() as stack:
             if edge:
                 stack.enter_context(self._set_apart(edge))
-            if part is Part.NOTE and self._builder is self._body:
+            if part is DocumentPart.NOTE and self._builder is self._body:
                 stack.enter_context(self._note())
             elif part in _ROLES:
                 stack.enter_context(self._builder.region(_ROLES[part]))
@@ -152,15 +154,15 @@ class HtmlWalk:
             self._in_text -= own
             if look.removed and _edge(tag, style):
                 self._hidden_gap = " "
-            if part is Part.CITATION and not look.reason:
+            if part is DocumentPart.CITATION and not look.reason:
                 self._builder.mark_note()
 
-    def _is_page_break(self, node: LexborNode, part: Part | None) -> bool:
+    def _is_page_break(self, node: LexborNode, part: DocumentPart | None) -> bool:
         """Turn the page where one begins, and tell whether the element holds just its number."""
         label = self._labels.get(node.id) if self._labels and node.id else None
-        text = parts.short_text(node) if part is Part.PAGE_BREAK else ""
+        text = parts.short_text(node) if part is DocumentPart.PAGE_BREAK else ""
         is_number = bool(text) and parts.is_page_number(text)
-        if part is Part.PAGE_BREAK and not label:
+        if part is DocumentPart.PAGE_BREAK and not label:
             given = node.attrs.get("title") or node.attrs.get("aria-label")
             spelled = given or (text if is_number else "") or re.sub(r"\D+", " ", node.id or "")
             label = "".join(re.findall(r"\w+", spelled)[-1:])
@@ -172,17 +174,17 @@ class HtmlWalk:
         self._sheet += 1
         self._builder.page(Page(self._sheet, label))
 
-    def _is_furniture(self, node: LexborNode, part: Part | None) -> bool:
-        if part not in (Part.FURNITURE, Part.FRAME):
+    def _is_furniture(self, node: LexborNode, part: DocumentPart | None) -> bool:
+        if part not in (DocumentPart.FURNITURE, DocumentPart.FRAME):
             return False
         if (measured := parts.measure_furniture(node)) is None:
             return False
         linked, plain = measured
-        if part is Part.FRAME and self._in_text:
+        if part is DocumentPart.FRAME and self._in_text:
             return False
         if linked > 2 * plain:
             return True
-        is_the_sites = part is Part.FURNITURE or self._has_main or "©" in node.text()
+        is_the_sites = part is DocumentPart.FURNITURE or self._has_main or "©" in node.text()
         if not is_the_sites or plain > self._spare:
             return False
         self._spare -= plain
@@ -218,7 +220,7 @@ class HtmlWalk:
         self._builder.line()
         self._after_break, self._last, self._in_word = True, "", False
 
-    def _text(self, text: str, look: Look) -> None:
+    def _text(self, text: str, look: ComputedStyle) -> None:
         if look.reason:
             self._hide(text, look)
             return
@@ -233,7 +235,7 @@ class HtmlWalk:
             self._last = line[-1:]
             self._after_break &= not line.strip()
 
-    def _hide(self, text: str, look: Look) -> None:
+    def _hide(self, text: str, look: ComputedStyle) -> None:
         if text.isspace():
             if look.gap:
                 self._builder.space()

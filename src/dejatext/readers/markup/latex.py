@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.markup import latex_commands as known
-from dejatext.readers.markup.latex_tokens import Kind, Source, Stretch, Token
+from dejatext.readers.markup.latex_tokens import LatexSource, Token, TokenKind, TokenStream
 from dejatext.readers.markup.walking import NESTED_MARKS, Steps, decode, descend, flow
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
@@ -43,13 +43,13 @@ class _Ink:
 
 class _LatexWalk:
     def __init__(self, text: str) -> None:
-        self._source = Source(text)
+        self._source = LatexSource(text)
         self._body = self._builder = TextBuilder()
         self._ligatures = known.LIGATURES | (known.GERMAN if _GERMAN.search(text) else {})
         longest_first = sorted(self._ligatures, key=len, reverse=True)
         self._ligature = re.compile("|".join(map(re.escape, longest_first)))
         self._macros: dict[str, _Macro] = {}
-        self._title: dict[str, Stretch] = {}
+        self._title: dict[str, TokenStream] = {}
         self._whites: set[str] = set()
         self._ink = _Ink(painted=bool(re.search(r"\\pagecolor|\{beamer\}", text)))
         self._accents = ""  # for the next letter
@@ -78,7 +78,7 @@ class _LatexWalk:
             raise NotReadError(problem)
         return replace(document, status=Status.PARTLY_READ, reason=problem)
 
-    def _walk(self, stretch: Stretch | None) -> Steps:
+    def _walk(self, stretch: TokenStream | None) -> Steps:
         if stretch is None:
             return
         stretch = replace(stretch)
@@ -88,27 +88,27 @@ class _LatexWalk:
                 raise NotReadError(
                     "has macros that expand too far. Check its PDF instead.", Status.TOO_LARGE
                 )
-            if token.kind is Kind.TEXT:
+            if token.kind is TokenKind.TEXT:
                 self._write(self._ligature.sub(lambda found: self._ligatures[found[0]], token.text))
-            elif token.kind is Kind.VERBATIM:
+            elif token.kind is TokenKind.VERBATIM:
                 self._write(token.text)
-            elif token.kind is Kind.PARAGRAPH:
+            elif token.kind is TokenKind.PARAGRAPH:
                 self._builder.paragraph()
-            elif token.kind is Kind.COMMAND:
+            elif token.kind is TokenKind.COMMAND:
                 yield self._command(token, stretch)
-            elif token.kind is Kind.BEGIN:
+            elif token.kind is TokenKind.BEGIN:
                 yield self._environment(token.text, stretch.content())
-            elif token.kind is Kind.OPEN:
+            elif token.kind is TokenKind.OPEN:
                 yield self._group(stretch.content())
-            elif token.kind is Kind.PARAMETER:
+            elif token.kind is TokenKind.PARAMETER:
                 yield self._walk(stretch.parameter(int(token.text)))
 
-    def _group(self, stretch: Stretch | None, **ink: bool) -> Steps:
+    def _group(self, stretch: TokenStream | None, **ink: bool) -> Steps:
         outer, self._ink = self._ink, replace(self._ink, **ink)
         yield self._walk(stretch)
         self._ink = outer
 
-    def _environment(self, name: str, content: Stretch | None) -> Steps:
+    def _environment(self, name: str, content: TokenStream | None) -> Steps:
         """One that is never closed has no content, so that it gives no role to all that follows."""
         apart = (
             self._builder.space if name.rstrip("*") in known.FORMULAS else self._builder.paragraph
@@ -129,14 +129,14 @@ class _LatexWalk:
                 yield self._group(content, painted=painted)
         apart()
 
-    def _labels(self, drawing: Stretch) -> Steps:
+    def _labels(self, drawing: TokenStream) -> Steps:
         """Of a drawing, only what stands in braces is printed."""
         while token := drawing.take():
-            if token.kind is Kind.OPEN:
+            if token.kind is TokenKind.OPEN:
                 yield self._group(drawing.content(), painted=True)
                 self._builder.line()
 
-    def _command(self, token: Token, rest: Stretch) -> Steps:
+    def _command(self, token: Token, rest: TokenStream) -> Steps:
         name = token.text
         if name in self._macros and name not in rest.inside:
             yield self._expand(name, rest)
@@ -168,7 +168,7 @@ class _LatexWalk:
         else:
             yield self._structure(token, rest)
 
-    def _structure(self, token: Token, rest: Stretch) -> Steps:
+    def _structure(self, token: Token, rest: TokenStream) -> Steps:
         name = token.text
         if name in known.LINE_ENDS:
             self._builder.line()
@@ -204,7 +204,7 @@ class _LatexWalk:
         elif name not in known.LINE_ENDS:
             yield self._arguments(name, rest)
 
-    def _arguments(self, name: str, rest: Stretch) -> Steps:
+    def _arguments(self, name: str, rest: TokenStream) -> Steps:
         """Of a command that only styles them, or that is not known: they are text."""
         painted = self._ink.painted or not name.startswith(("text", "emph", "mbox"))
         first = True
@@ -213,7 +213,7 @@ class _LatexWalk:
             yield self._group(argument, painted=painted)
             first = False
 
-    def _options(self, rest: Stretch, *, drop: bool = False) -> Steps:
+    def _options(self, rest: TokenStream, *, drop: bool = False) -> Steps:
         while option := rest.option():
             spelled = option.spelled()
             if not (_SETTING.match(spelled) or (drop and len(spelled) <= _LONGEST_LOCATOR)):
@@ -221,7 +221,7 @@ class _LatexWalk:
                 yield self._group(option)
                 self._space = True
 
-    def _block(self, content: Stretch | None, role: Role | None) -> Steps:
+    def _block(self, content: TokenStream | None, role: Role | None) -> Steps:
         self._builder.paragraph()
         with ExitStack() as stack:
             if role:
@@ -229,7 +229,7 @@ class _LatexWalk:
             yield self._group(content)
         self._builder.paragraph()
 
-    def _quote(self, content: Stretch | None, *, block: bool) -> Steps:
+    def _quote(self, content: TokenStream | None, *, block: bool) -> Steps:
         if block:
             yield self._block(content, Role.BLOCK_QUOTE)
         elif content:
@@ -240,14 +240,14 @@ class _LatexWalk:
             self._quotations -= 1
             self._write(closing)
 
-    def _note(self, name: str, rest: Stretch) -> Steps:
+    def _note(self, name: str, rest: TokenStream) -> Steps:
         if not name.endswith("text"):
             self._builder.mark_note()
         if name != "footnotemark":
             with self._writing_to(self._body.note()):
                 yield self._group(rest.argument())
 
-    def _cite(self, rest: Stretch, *, many: bool) -> Steps:
+    def _cite(self, rest: TokenStream, *, many: bool) -> Steps:
         yield self._options(rest, drop=True)
         rest.argument()
         while many and (rest.option() or rest.adjacent_group()):
@@ -261,7 +261,7 @@ class _LatexWalk:
         yield
         self._builder, self._space = outer, space
 
-    def _change_ink(self, name: str, rest: Stretch) -> Steps:
+    def _change_ink(self, name: str, rest: TokenStream) -> Steps:
         rest.skip_options()
         arguments = [rest.argument() for _ in range({"definecolor": 3, "fontsize": 2}.get(name, 1))]
         values = [each.spelled().replace(" ", "").lower() if each else "" for each in arguments]
@@ -276,18 +276,18 @@ class _LatexWalk:
         elif white:
             self._whites.add(values[0])
 
-    def _include(self, how: str, rest: Stretch) -> None:
+    def _include(self, how: str, rest: TokenStream) -> None:
         rest.skip_options()
         path = ""
         while part := rest.adjacent_group():
             path += part.spelled()
-        if not path and (after := replace(rest).take()) and after.kind is Kind.TEXT:
+        if not path and (after := replace(rest).take()) and after.kind is TokenKind.TEXT:
             path, _, prose = " ".join(after.text.split()).partition(" ")  # as in \input chapter
             rest.take()
             self._write(f" {prose} ")
         self._included.append(path or f"\\{how}")
 
-    def _define(self, how: str, rest: Stretch) -> None:
+    def _define(self, how: str, rest: TokenStream) -> None:
         target = rest.argument()
         name = target.spelled().strip().removeprefix("\\") if target else ""
         count, default = rest.option(), rest.option()
@@ -300,9 +300,11 @@ class _LatexWalk:
         if body and not is_structure and not body.uses_internals():
             self._macros[name] = _Macro(body, parameters, default)
 
-    def _expand(self, name: str, rest: Stretch) -> Steps:
+    def _expand(self, name: str, rest: TokenStream) -> Steps:
         macro = self._macros[name]
-        arguments: list[Stretch | None] = [rest.option() or macro.default] if macro.default else []
+        arguments: list[TokenStream | None] = (
+            [rest.option() or macro.default] if macro.default else []
+        )
         arguments += [rest.argument() for _ in range(macro.parameters - len(arguments))]
         yield self._walk(replace(macro.body, arguments=arguments, inside=(*rest.inside, name)))
 
@@ -330,7 +332,7 @@ class _LatexWalk:
 
 @dataclass(frozen=True, slots=True)
 class _Macro:
-    body: Stretch
+    body: TokenStream
     parameters: int
-    default: Stretch | None
+    default: TokenStream | None
     """Of the first parameter, if that is optional."""

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     TEXT = auto()
     VERBATIM = auto()
     PARAGRAPH = auto()
@@ -25,14 +25,14 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str = ""
     """The name of a command or environment, or the text itself."""
     spaced: bool = False
     """White space followed the command, which TeX does not print."""
 
 
-_OPEN_OPTION, _CLOSE_OPTION = Token(Kind.TEXT, "["), Token(Kind.TEXT, "]")
+_OPEN_OPTION, _CLOSE_OPTION = Token(TokenKind.TEXT, "["), Token(TokenKind.TEXT, "]")
 _LONGEST_OPTION = 100  # tokens
 _TOKEN = re.compile(
     r"""
@@ -54,14 +54,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SIMPLE = {
-    "text": Kind.TEXT,
-    "verb": Kind.VERBATIM,
-    "url": Kind.VERBATIM,
-    "begin": Kind.BEGIN,
-    "end": Kind.END,
-    "open": Kind.OPEN,
-    "close": Kind.CLOSE,
-    "parameter": Kind.PARAMETER,
+    "text": TokenKind.TEXT,
+    "verb": TokenKind.VERBATIM,
+    "url": TokenKind.VERBATIM,
+    "begin": TokenKind.BEGIN,
+    "end": TokenKind.END,
+    "open": TokenKind.OPEN,
+    "close": TokenKind.CLOSE,
+    "parameter": TokenKind.PARAMETER,
 }
 
 
@@ -73,14 +73,14 @@ def _tokenise(source: str) -> list[Token]:
         if group in _SIMPLE:
             tokens.append(Token(_SIMPLE[group], found[group]))
         elif group == "space":
-            tokens.append(Token(Kind.COMMAND, found["word"], bool(found["space"])))
+            tokens.append(Token(TokenKind.COMMAND, found["word"], bool(found["space"])))
         elif group == "symbol":
-            tokens.append(Token(Kind.COMMAND, found["symbol"][0]))
+            tokens.append(Token(TokenKind.COMMAND, found["symbol"][0]))
         elif group == "paragraph":
-            tokens.append(Token(Kind.PARAGRAPH))
+            tokens.append(Token(TokenKind.PARAGRAPH))
         elif found["raw"] and not (found["raw_end"] and found["raw"].startswith(("comm", "file"))):
-            tokens += Token(Kind.PARAGRAPH), Token(Kind.VERBATIM, found["raw_text"])
-            tokens.append(Token(Kind.PARAGRAPH))
+            tokens += Token(TokenKind.PARAGRAPH), Token(TokenKind.VERBATIM, found["raw_text"])
+            tokens.append(Token(TokenKind.PARAGRAPH))
     return tokens
 
 
@@ -91,15 +91,15 @@ def _find_ends(tokens: list[Token]) -> dict[int, int]:
     environments: defaultdict[str, list[int]] = defaultdict(list)
     conditions: list[int] = []
     for at, (kind, name, _) in enumerate(tokens):
-        if kind is Kind.OPEN:
+        if kind is TokenKind.OPEN:
             groups.append(at)
-        elif kind is Kind.CLOSE and groups:
+        elif kind is TokenKind.CLOSE and groups:
             ends[groups.pop()] = at
-        elif kind is Kind.BEGIN:
+        elif kind is TokenKind.BEGIN:
             environments[name].append(at)
-        elif kind is Kind.END and environments[name]:
+        elif kind is TokenKind.END and environments[name]:
             ends[environments[name].pop()] = at
-        elif kind is Kind.COMMAND:
+        elif kind is TokenKind.COMMAND:
             is_condition = name.startswith("if") and name not in ("iff", "ifthenelse")
             if name == "iffalse" or (conditions and is_condition):
                 conditions.append(at)
@@ -108,27 +108,27 @@ def _find_ends(tokens: list[Token]) -> dict[int, int]:
     return ends
 
 
-class Source:
+class LatexSource:
     def __init__(self, text: str) -> None:
         self.tokens = _tokenise(text)
         self.ends = _find_ends(self.tokens)
 
-    def split(self) -> "tuple[Stretch, Stretch]":
+    def split(self) -> "tuple[TokenStream, TokenStream]":
         """The preamble and the body. A chapter's file is all body."""
-        begin = Token(Kind.BEGIN, "document")
+        begin = Token(TokenKind.BEGIN, "document")
         start = self.tokens.index(begin) if begin in self.tokens else -1
         end = self.ends.get(start, len(self.tokens))
-        return Stretch(self, 0, max(start, 0)), Stretch(self, start + 1, end)
+        return TokenStream(self, 0, max(start, 0)), TokenStream(self, start + 1, end)
 
 
 @dataclass(slots=True)
-class Stretch:
+class TokenStream:
     """Tokens that are taken from the front. What is not closed within them is not a group."""
 
-    source: Source
+    source: LatexSource
     at: int
     end: int
-    arguments: "Sequence[Stretch | None]" = ()
+    arguments: "Sequence[TokenStream | None]" = ()
     """Of the macro whose definition this is part of."""
     inside: tuple[str, ...] = ()
     """The macros that are being expanded."""
@@ -139,24 +139,24 @@ class Stretch:
         self.at += 1
         return self.source.tokens[self.at - 1]
 
-    def content(self) -> "Stretch | None":
+    def content(self) -> "TokenStream | None":
         """Take what the last token opened."""
         close = self.source.ends.get(self.at - 1, self.end)
         return self._cut(self.at, close, close + 1) if close < self.end else None
 
-    def adjacent_group(self) -> "Stretch | None":
+    def adjacent_group(self) -> "TokenStream | None":
         return self._group_at(self.at)
 
-    def argument(self) -> "Stretch | None":
+    def argument(self) -> "TokenStream | None":
         """Take a group or a single command. Bare text stays where it is, and so is never lost."""
         at = self.at
-        while (token := self._peek(at)).kind is Kind.TEXT and token.text.isspace():
+        while (token := self._peek(at)).kind is TokenKind.TEXT and token.text.isspace():
             at += 1
-        if token.kind in (Kind.COMMAND, Kind.PARAMETER):
+        if token.kind in (TokenKind.COMMAND, TokenKind.PARAMETER):
             return self._cut(at, at + 1, at + 1)
         return self._group_at(at)
 
-    def option(self) -> "Stretch | None":
+    def option(self) -> "TokenStream | None":
         """Take an argument in square brackets."""
         if self._peek(self.at) != _OPEN_OPTION:
             return None
@@ -165,7 +165,7 @@ class Stretch:
             token = self._peek(at)
             if token == _CLOSE_OPTION:
                 return self._cut(self.at + 1, at, at + 1)
-            if token.kind is Kind.PARAGRAPH:
+            if token.kind is TokenKind.PARAGRAPH:
                 break
             at = self.source.ends.get(at, at) + 1
         return None
@@ -177,17 +177,17 @@ class Stretch:
     def parameters(self) -> int:
         r"""Take the `#1#2` of a `\def`, and count them."""
         start = self.at
-        while self._peek(self.at).kind is Kind.PARAMETER:
+        while self._peek(self.at).kind is TokenKind.PARAMETER:
             self.at += 1
         return min(9, self.at - start)
 
-    def parameter(self, number: int) -> "Stretch | None":
+    def parameter(self, number: int) -> "TokenStream | None":
         return self.arguments[number - 1] if 0 < number <= len(self.arguments) else None
 
     def spelled(self) -> str:
         """The opening of the source, enough to tell a name or a setting by."""
         tokens = self.source.tokens[self.at : min(self.end, self.at + _LONGEST_OPTION)]
-        return "".join("\\" * (each.kind is Kind.COMMAND) + each.text for each in tokens)
+        return "".join("\\" * (each.kind is TokenKind.COMMAND) + each.text for each in tokens)
 
     def uses_internals(self) -> bool:
         """Whether it is a program for TeX, which would print none of its letters."""
@@ -195,16 +195,16 @@ class Stretch:
 
     def begins_with_punctuation(self) -> bool:
         token = self._peek(self.at)
-        return token.kind is Kind.TEXT and token.text[0] in ".,;:!?)]"
+        return token.kind is TokenKind.TEXT and token.text[0] in ".,;:!?)]"
 
     def _peek(self, at: int) -> Token:
-        return self.source.tokens[at] if at < self.end else Token(Kind.PARAGRAPH)
+        return self.source.tokens[at] if at < self.end else Token(TokenKind.PARAGRAPH)
 
-    def _group_at(self, at: int) -> "Stretch | None":
+    def _group_at(self, at: int) -> "TokenStream | None":
         close = self.source.ends.get(at, self.end)
-        is_group = self._peek(at).kind is Kind.OPEN and close < self.end
+        is_group = self._peek(at).kind is TokenKind.OPEN and close < self.end
         return self._cut(at + 1, close, close + 1) if is_group else None
 
-    def _cut(self, start: int, end: int, resume: int) -> "Stretch":
+    def _cut(self, start: int, end: int, resume: int) -> "TokenStream":
         self.at = resume
-        return Stretch(self.source, start, end, self.arguments, self.inside)
+        return TokenStream(self.source, start, end, self.arguments, self.inside)

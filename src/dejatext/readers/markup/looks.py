@@ -33,7 +33,7 @@ _PRESENTATIONAL = frozenset(("hidden", "bgcolor", "background", "color", "text",
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ComputedStyle:
     """What an element hands down to its content. A colour that is not known is None."""
 
     ink: Colour | None = (0, 0, 0, 1)
@@ -58,10 +58,10 @@ def look_of(
     tag: str,
     attributes: Mapping[str, str | None],
     style: Style,
-    parent: Look,
+    parent: ComputedStyle,
     *,
     unread_styles: bool,
-) -> Look:
+) -> ComputedStyle:
     """With `unread_styles`, the page links to a sheet that may paint whatever has a name."""
     named = "class" in attributes or "id" in attributes
     if unread_styles and (named or tag == "body") and (parent.backdrop or parent.size < _TINY):
@@ -81,7 +81,7 @@ def look_of(
     spacing, visibility = style.get("white-space"), style.get("visibility")
     names = f"{attributes.get('class')} {attributes.get('id')}"
     off_page = _is_off_page(style, parent)
-    look = Look(
+    look = ComputedStyle(
         ink,
         backdrop,
         size,
@@ -102,13 +102,13 @@ def look_of(
     return _judge(look)
 
 
-def is_indented(style: Style, look: Look) -> bool:
+def is_indented(style: Style, look: ComputedStyle) -> bool:
     """Whether all lines stand in, as the indent button of an online editor sets them."""
     left = sum(_pixels(style.get(side), look) or 0 for side in ("margin-left", "padding-left"))
     return 30 <= left <= 120 and (_pixels(style.get("text-indent"), look) or 0) >= 0
 
 
-def _judge(look: Look) -> Look:
+def _judge(look: ComputedStyle) -> ComputedStyle:
     if look.removed in ("not-displayed", "clipped"):
         reason, gap, innocent = look.removed, False, True
     elif look.removed == "off-page":
@@ -144,7 +144,7 @@ def _presentation(tag: str, attributes: Mapping[str, str | None]) -> Style:
     return style
 
 
-def _colours(style: Style, parent: Look) -> tuple[Colour | None, Colour | None]:
+def _colours(style: Style, parent: ComputedStyle) -> tuple[Colour | None, Colour | None]:
     ink, backdrop = parent.ink, parent.backdrop
     if style.get("color", "inherit") not in ("inherit", "currentcolor", "unset"):
         ink = _colour(style["color"])
@@ -171,7 +171,7 @@ def _colour(value: str) -> Colour | None:
     return None
 
 
-def _pixels(value: str | None, parent: Look) -> float | None:
+def _pixels(value: str | None, parent: ComputedStyle) -> float | None:
     if not value or not (length := _LENGTH.fullmatch(value)):
         return None
     relative = {"em": parent.size, "%": parent.size / 100, "rem": parent.root_size}
@@ -179,7 +179,7 @@ def _pixels(value: str | None, parent: Look) -> float | None:
     return None if unit is None else float(length[1]) * unit
 
 
-def _font_size(value: str, parent: Look) -> float:
+def _font_size(value: str, parent: ComputedStyle) -> float:
     if value in ("inherit", "unset", "smaller", "larger"):
         return parent.size
     size = _pixels(value, parent)
@@ -202,7 +202,7 @@ def _removal(style: Style) -> str:
     return "invisible" if opacity and float(opacity[1]) < _FAINT and not fades_in else ""
 
 
-def _is_off_page(style: Style, parent: Look) -> bool:
+def _is_off_page(style: Style, parent: ComputedStyle) -> bool:
     shifts = ["text-indent", "margin-left", "margin-top"]
     if style.get("position") in ("absolute", "fixed", "relative"):
         shifts += "left", "top", "right"

@@ -26,7 +26,7 @@ INLINE = words(
 )
 
 
-class Part(Enum):
+class DocumentPart(Enum):
     HEADING = auto()
     BLOCK_QUOTE = auto()
     BIBLIOGRAPHY = auto()
@@ -42,25 +42,27 @@ class Part(Enum):
 
 
 _BY_TAG = {
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), Part.HEADING),
-    **dict.fromkeys(("nav", "button", "select", "noscript", "dialog", "rt"), Part.FURNITURE),
-    **dict.fromkeys(("header", "footer", "aside"), Part.FRAME),
-    "blockquote": Part.BLOCK_QUOTE,
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), DocumentPart.HEADING),
+    **dict.fromkeys(
+        ("nav", "button", "select", "noscript", "dialog", "rt"), DocumentPart.FURNITURE
+    ),
+    **dict.fromkeys(("header", "footer", "aside"), DocumentPart.FRAME),
+    "blockquote": DocumentPart.BLOCK_QUOTE,
 }
 # ARIA's roles without their `doc-`, EPUB's types, and the classes and ids that sites, Pandoc,
 # Word, MediaWiki and Project Gutenberg write.
 _NAMES = {
-    Part.BLOCK_QUOTE: "blockquote blockquot msoquote msointensequote epigraph",
-    Part.BIBLIOGRAPHY: "bibliography references ref-list csl-bib-body msobibliography "
+    DocumentPart.BLOCK_QUOTE: "blockquote blockquot msoquote msointensequote epigraph",
+    DocumentPart.BIBLIOGRAPHY: "bibliography references ref-list csl-bib-body msobibliography "
     "thebibliography ltx_bibliography",
-    Part.NOTE: "footnote endnote rearnote footnote-item",
-    Part.CITATION: "biblioref citation",
-    Part.BACKLINK: "backlink footnote-back footnote-backref mw-cite-backlink headerlink",
-    Part.PAGE_BREAK: "pagebreak pagenum",
-    Part.FURNITURE: "navigation search banner contentinfo menu menubar nav navbar navbox "
+    DocumentPart.NOTE: "footnote endnote rearnote footnote-item",
+    DocumentPart.CITATION: "biblioref citation",
+    DocumentPart.BACKLINK: "backlink footnote-back footnote-backref mw-cite-backlink headerlink",
+    DocumentPart.PAGE_BREAK: "pagebreak pagenum",
+    DocumentPart.FURNITURE: "navigation search banner contentinfo menu menubar nav navbar navbox "
     "breadcrumb breadcrumbs toc landmarks page-list skip-link cookie-banner cookie-notice "
     "mw-editsection mw-jump mw-jump-link mw-navigation catlinks printfooter hatnote",
-    Part.FRAME: "header footer sidebar complementary site-header site-footer",
+    DocumentPart.FRAME: "header footer sidebar complementary site-header site-footer",
 }
 _BY_NAME = {name: part for part, names in _NAMES.items() for name in names.split()}
 _NOTE_ID = re.compile(
@@ -75,32 +77,38 @@ _SENTENCE = 120
 """Bytes of UTF-8, which are a fairer measure across scripts than letters or words."""
 
 
-def part_of(node: LexborNode, tag: str, attributes: Mapping[str, str | None]) -> Part | None:
+def part_of(
+    node: LexborNode, tag: str, attributes: Mapping[str, str | None]
+) -> DocumentPart | None:
     by_tag = _BY_TAG.get(tag)
-    if not attributes or by_tag in (Part.HEADING, Part.BLOCK_QUOTE) or tag in ("html", "body"):
+    if (
+        not attributes
+        or by_tag in (DocumentPart.HEADING, DocumentPart.BLOCK_QUOTE)
+        or tag in ("html", "body")
+    ):
         return by_tag
     spelled = " ".join(attributes.get(key) or "" for key in ("role", "epub:type", "class", "id"))
     names = [name.removeprefix("doc-") for name in spelled.lower().split()]
     is_block = tag in BLOCKS or tag == "li"
     if is_block and _NOTE_ID.fullmatch(attributes.get("id") or ""):
-        return Part.NOTE
+        return DocumentPart.NOTE
     part = next((_BY_NAME[name] for name in names if name in _BY_NAME), by_tag)
-    if part is Part.BACKLINK:
+    if part is DocumentPart.BACKLINK:
         return part if 0 < len(short_text(node)) < 40 else None
     if (tag == "a" or "noteref" in names) and _LABEL.fullmatch(short_text(node)):
         target = attributes.get("href") or ""
         if _TO_MARK.search(target):
-            return Part.BACKLINK
+            return DocumentPart.BACKLINK
         is_inner = "#" in target and (_TO_NOTE.search(target) or _is_raised(node))
         if is_inner or "noteref" in names:
-            return Part.NOTE_MARK
+            return DocumentPart.NOTE_MARK
     if "noteref" in names:
-        return Part.CITATION
-    if part is Part.NOTE and not is_block and not _is_declared(attributes):
+        return DocumentPart.CITATION
+    if part is DocumentPart.NOTE and not is_block and not _is_declared(attributes):
         return None
-    if part in (Part.BLOCK_QUOTE, Part.BIBLIOGRAPHY) and not is_block:
+    if part in (DocumentPart.BLOCK_QUOTE, DocumentPart.BIBLIOGRAPHY) and not is_block:
         return None
-    return None if part is Part.CITATION and (is_block or tag == "cite") else part
+    return None if part is DocumentPart.CITATION and (is_block or tag == "cite") else part
 
 
 def short_text(node: LexborNode) -> str:

@@ -14,8 +14,8 @@ import office_oxide
 import olefile
 
 from dejatext.readers.builder import TextBuilder
-from dejatext.readers.office.doc_marks import Stretch, blank_out, read_stretches, table_name
-from dejatext.readers.office.flow import Paragraph, compose
+from dejatext.readers.office.doc_marks import CharacterRun, blank_out, read_stretches, table_name
+from dejatext.readers.office.flow import FlowParagraph, compose
 from dejatext.readers.office.look import TWIP, UNKNOWN, UNSET, Look, rgb
 from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.options import ReadOptions
@@ -54,7 +54,7 @@ def _images(data: bytes) -> Iterator[bytes]:
             yield stream[found.end() : at]
 
 
-def _without_unseen(data: bytes) -> tuple[bytes, list[Stretch]]:
+def _without_unseen(data: bytes) -> tuple[bytes, list[CharacterRun]]:
     file = io.BytesIO(data)
     container = olefile.OleFileIO(file)
     main = container.openstream("WordDocument").read()
@@ -67,7 +67,7 @@ def _without_unseen(data: bytes) -> tuple[bytes, list[Stretch]]:
     return file.getvalue(), [each for each in stretches if not each.deleted]
 
 
-def _with_hidden(document: Document, stretches: list[Stretch]) -> Document:
+def _with_hidden(document: Document, stretches: list[CharacterRun]) -> Document:
     """Hidden text is placed after the words that lead up to it."""
     builder, hidden = TextBuilder(), list(document.hidden)
     lead, offset, last = "", 0, None
@@ -95,7 +95,7 @@ def _end_of(lead: str, text: str, start: int) -> int:
     return start
 
 
-def _outside_instructions(stretches: list[Stretch]) -> Iterator[tuple[str, Stretch]]:
+def _outside_instructions(stretches: list[CharacterRun]) -> Iterator[tuple[str, CharacterRun]]:
     """A field's instruction, such as an index entry, runs from its first mark to its next."""
     instructing: list[bool] = []
     for stretch in stretches:
@@ -110,7 +110,7 @@ def _outside_instructions(stretches: list[Stretch]) -> Iterator[tuple[str, Stret
                 yield text, stretch
 
 
-def _parse(data: bytes, pictured: list[Paragraph]) -> Document:
+def _parse(data: bytes, pictured: list[FlowParagraph]) -> Document:
     try:
         parsed = office_oxide.Document.from_bytes(data, "doc").to_ir()
     except office_oxide.OfficeOxideError as error:
@@ -119,8 +119,8 @@ def _parse(data: bytes, pictured: list[Paragraph]) -> Document:
         raise NotReadError(f"is damaged, or is not a Word document: {error}.") from error
     if parsed["metadata"].get("text_truncated"):
         raise DamageError
-    body: list[Paragraph] = []
-    notes: list[Paragraph] = []
+    body: list[FlowParagraph] = []
+    notes: list[FlowParagraph] = []
     for section in parsed["sections"]:
         for node in section["elements"]:
             if node["type"] not in ("footnote", "endnote"):
@@ -133,9 +133,9 @@ def _parse(data: bytes, pictured: list[Paragraph]) -> Document:
     return compose(body + pictured + notes, backdrop=True)
 
 
-def _paragraphs(node: Node, in_body: bool) -> Iterator[Paragraph]:
+def _paragraphs(node: Node, in_body: bool) -> Iterator[FlowParagraph]:
     if node.get("type") in ("paragraph", "heading"):
-        paragraph = Paragraph(role=Role.HEADING if node["type"] == "heading" else None)
+        paragraph = FlowParagraph(role=Role.HEADING if node["type"] == "heading" else None)
         hanging = (node.get("first_line_indent_twips") or 0) < 0
         if in_body and not hanging and node.get("alignment") != "center":
             paragraph.indent = (node.get("indent_left_twips") or 0) * TWIP

@@ -22,7 +22,7 @@ _PAGE = 512
 Properties = dict[int, int]
 
 
-class Stretch(NamedTuple):
+class CharacterRun(NamedTuple):
     """Characters that are formatted alike."""
 
     start: int
@@ -44,7 +44,7 @@ def table_name(main: bytes) -> str:
     return "1Table" if main[11] & 2 else "0Table"
 
 
-def read_stretches(main: bytes, table: bytes) -> Iterator[Stretch]:
+def read_stretches(main: bytes, table: bytes) -> Iterator[CharacterRun]:
     """In the order of the text. Raises `ValueError`, `IndexError` or `struct.error` on damage."""
     if _number(main, 2) < _WORD_97:
         raise ValueError("The file is older than Word 97.")
@@ -67,7 +67,7 @@ def read_stretches(main: bytes, table: bytes) -> Iterator[Stretch]:
                 own = _properties(letters.at(at)) | added
                 of_paragraph = styles.get(_number(paragraphs.at(at), 0), _Style())
                 of_letters = styles.get(own.get(_CHARACTER_STYLE, -1), _Style())
-                yield Stretch(
+                yield CharacterRun(
                     at,
                     width,
                     main[at:until].decode("cp1252" if width == 1 else "utf-16-le", "replace"),
@@ -77,7 +77,7 @@ def read_stretches(main: bytes, table: bytes) -> Iterator[Stretch]:
                 )
 
 
-def blank_out(main: bytearray, stretch: Stretch) -> None:
+def blank_out(main: bytearray, stretch: CharacterRun) -> None:
     """Turn its text into optional hyphens. The marks of paragraphs, cells and fields stay."""
     width, at = stretch.width, stretch.start
     for part in re.split("([\0-\x08\x0c-\x1d])", stretch.text):

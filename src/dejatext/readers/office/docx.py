@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dejatext.readers.office.drawing import diagram_text
-from dejatext.readers.office.flow import Field, Note, Paragraph, compose, mark_bibliography
+from dejatext.readers.office.flow import Field, FlowParagraph, Note, compose, mark_bibliography
 from dejatext.readers.office.look import UNKNOWN, UNSET, Colour, Look, is_coloured
-from dejatext.readers.office.ooxml import Part, alternative, main_part
+from dejatext.readers.office.ooxml import PackagePart, alternative, main_part
 from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import Element, attribute, child, descendant, local
 from dejatext.readers.office.word_shapes import Drawing
-from dejatext.readers.office.word_styles import Format, Styles, role_of
+from dejatext.readers.office.word_styles import Format, WordStyles, role_of
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.text.document import Document, Status
@@ -34,7 +34,7 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
 class _Setting(NamedTuple):
     """What the table, box or note around a paragraph means for it."""
 
-    part: Part
+    part: PackagePart
     ground: Colour = UNSET
     concealed: str = ""
     in_body: bool = True
@@ -46,9 +46,9 @@ class _Setting(NamedTuple):
 class _Story:
     """The body, a note or a text box, as far as it has been read."""
 
-    paragraphs: list[Paragraph] = field(default_factory=list)
-    current: Paragraph = field(default_factory=Paragraph)
-    boxes: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[FlowParagraph] = field(default_factory=list)
+    current: FlowParagraph = field(default_factory=FlowParagraph)
+    boxes: list[FlowParagraph] = field(default_factory=list)
     """Set after the paragraph that they are anchored in, so as not to split it."""
     fields: list[Field] = field(default_factory=list)
     instructing: int = 0
@@ -56,7 +56,7 @@ class _Story:
 
     def end_paragraph(self) -> None:
         self.paragraphs += [self.current, *self.boxes]
-        self.current, self.boxes, self.instructing = Paragraph(), [], 0
+        self.current, self.boxes, self.instructing = FlowParagraph(), [], 0
 
     def flush(self) -> None:
         if self.current.pieces or self.boxes:
@@ -87,7 +87,7 @@ class _Reader:
         self._main = main_part(data, "document", "a Word document")
         self._depth = depth
         self._pictures = pictures
-        self._styles = Styles(self._main)
+        self._styles = WordStyles(self._main)
         self._notes: dict[str, dict[str | None, Element]] = {}
         self._chunks: set[str] = set()
         self._sections = [
@@ -105,7 +105,7 @@ class _Reader:
             return compose(paragraphs, page, backdrop=True)
         return document
 
-    def _story(self, element: Element, setting: _Setting) -> list[Paragraph]:
+    def _story(self, element: Element, setting: _Setting) -> list[FlowParagraph]:
         story = _Story()
         self._walk(element, story, setting, self._styles.defaults)
         story.flush()
@@ -251,7 +251,7 @@ class _Reader:
         if not boxes:
             story.boxes += diagram_text(element, setting.part, Look(concealed=concealed))
 
-    def _chunk(self, part: Part) -> list[Paragraph]:
+    def _chunk(self, part: PackagePart) -> list[FlowParagraph]:
         from dejatext.readers.office.word_chunks import read_chunk
 
         if part.name in self._chunks:
@@ -259,10 +259,10 @@ class _Reader:
         self._chunks.add(part.name)
         data = part.read()
         if not data.startswith(b"PK\x03\x04"):
-            return [Paragraph([read_chunk(part.name, data, self._pictures)])]
+            return [FlowParagraph([read_chunk(part.name, data, self._pictures)])]
         if self._depth == MAX_NESTING:
             raise NotReadError(f"has documents nested over {MAX_NESTING} deep.", Status.TOO_LARGE)
-        return [Paragraph([_Reader(data, self._depth + 1, self._pictures).read()])]
+        return [FlowParagraph([_Reader(data, self._depth + 1, self._pictures).read()])]
 
     def _headers_have_backdrop(self) -> bool:
         drawings = (

@@ -4,9 +4,9 @@ import colorsys
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from dejatext.readers.office.flow import Paragraph
+from dejatext.readers.office.flow import FlowParagraph
 from dejatext.readers.office.look import UNKNOWN, UNSET, Colour, Look, measure, parse_colour, rgb
-from dejatext.readers.office.ooxml import Part
+from dejatext.readers.office.ooxml import PackagePart
 from dejatext.readers.office.tree import Element, attribute, child, children, descendant, local
 
 EMU = 1 / 12700
@@ -18,7 +18,7 @@ _USUAL_SLOTS = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"}
 class Theme:
     """Colours by name. `slots` says which of the theme's colours a name such as `bg1` means."""
 
-    def __init__(self, part: Part | None, slots: Callable[[], dict[str, str]]) -> None:
+    def __init__(self, part: PackagePart | None, slots: Callable[[], dict[str, str]]) -> None:
         self._part = part
         self._slots = slots
 
@@ -75,11 +75,11 @@ def _share(value: str | None) -> float:
     return measure(value, 0.01 if value and value.endswith("%") else 0.00001)
 
 
-def diagram_text(graphic: Element, part: Part, look: Look) -> Iterator[Paragraph]:
+def diagram_text(graphic: Element, part: PackagePart, look: Look) -> Iterator[FlowParagraph]:
     """The text of a SmartArt diagram, which is kept in a part of its own."""
     if (reference := descendant(graphic, "relIds")) is not None:
         for each in part.by_id(reference, "dm").root.iter("{*}p"):
             texts = (
                 "\n" if local(str(t.tag)) == "br" else t.text for t in each.iter("{*}t", "{*}br")
             )
-            yield Paragraph([(text, look) for text in texts if text])
+            yield FlowParagraph([(text, look) for text in texts if text])

@@ -38,11 +38,11 @@ _LISTING_FIELD = re.compile(r"\s*(TOC|INDEX|TOA|XE|TC|TA)\b", re.I)
 class Note:
     """A reference to a note, with its text. A citation is one without text."""
 
-    paragraphs: list["Paragraph"] = field(default_factory=list)
+    paragraphs: list["FlowParagraph"] = field(default_factory=list)
 
 
 @dataclass(slots=True)
-class Paragraph:
+class FlowParagraph:
     pieces: list[tuple[str, Look] | Note | Document] = field(default_factory=list)
     role: Role | None = None
     indent: float | None = None
@@ -74,13 +74,13 @@ class Field:
     """One of Word's fields: an instruction, and then the result that is shown for it."""
 
     instruction: str = ""
-    paragraphs: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[FlowParagraph] = field(default_factory=list)
     """Those that have some of its result."""
 
     def instruct(self, text: str) -> None:
         self.instruction = (self.instruction + text)[:100]
 
-    def shows_in(self, paragraph: Paragraph) -> None:
+    def shows_in(self, paragraph: FlowParagraph) -> None:
         if not self.paragraphs or self.paragraphs[-1] is not paragraph:
             self.paragraphs.append(paragraph)
 
@@ -89,7 +89,7 @@ class Field:
         """It is a table of contents, an index, or an entry for one."""
         return bool(_LISTING_FIELD.match(self.instruction))
 
-    def close(self, last: Paragraph) -> None:
+    def close(self, last: FlowParagraph) -> None:
         """Only a field that ends gives a role, or it could claim the rest of the document."""
         if _BIBLIOGRAPHY_FIELD.match(self.instruction):
             mark_bibliography(self.paragraphs)
@@ -97,13 +97,15 @@ class Field:
             last.pieces.append(Note())
 
 
-def mark_bibliography(paragraphs: Iterable[Paragraph]) -> None:
+def mark_bibliography(paragraphs: Iterable[FlowParagraph]) -> None:
     for paragraph in paragraphs:
         if paragraph.role != Role.HEADING:
             paragraph.role = Role.BIBLIOGRAPHY
 
 
-def compose(paragraphs: list[Paragraph], page: Colour = WHITE, backdrop: bool = False) -> Document:
+def compose(
+    paragraphs: list[FlowParagraph], page: Colour = WHITE, backdrop: bool = False
+) -> Document:
     """The document. With `backdrop`, something may lie behind the text on every page."""
     builder = TextBuilder()
     _find_block_quotes(paragraphs)
@@ -112,7 +114,7 @@ def compose(paragraphs: list[Paragraph], page: Colour = WHITE, backdrop: bool = 
 
 
 def write(
-    builder: TextBuilder, paragraphs: list[Paragraph], page: Colour, backdrop: bool = False
+    builder: TextBuilder, paragraphs: list[FlowParagraph], page: Colour, backdrop: bool = False
 ) -> None:
     flow = zip(paragraphs, _near_backdrop(paragraphs), strict=True)
     filled = (each for each in flow if each[0].pieces)
@@ -127,7 +129,9 @@ def write(
                 builder.paragraph()
 
 
-def _write_paragraph(builder: TextBuilder, paragraph: Paragraph, page: Colour, doubt: bool) -> None:
+def _write_paragraph(
+    builder: TextBuilder, paragraph: FlowParagraph, page: Colour, doubt: bool
+) -> None:
     stretches = list(_stretches(paragraph, page))
     has_visible = any(isinstance(s, tuple) and not s[1] and s[0].strip() for s in stretches)
     blank, begun = "", False  # White space is held back, so that none is left at either end.
@@ -163,7 +167,7 @@ def _write_paragraph(builder: TextBuilder, paragraph: Paragraph, page: Colour, d
 
 
 def _stretches(
-    paragraph: Paragraph, page: Colour
+    paragraph: FlowParagraph, page: Colour
 ) -> Iterator[tuple[str, str, Look] | Note | Document]:
     """The pieces, with neighbouring runs joined where they are visible, or hidden alike."""
 
@@ -181,7 +185,7 @@ def _stretches(
             yield "".join(text for text, _ in runs), key[0], runs[0][1]
 
 
-def _near_backdrop(paragraphs: list[Paragraph]) -> list[bool]:
+def _near_backdrop(paragraphs: list[FlowParagraph]) -> list[bool]:
     near = [False] * len(paragraphs)
     if any(paragraph.backdrop for paragraph in paragraphs):
         for order in (range(len(near)), reversed(range(len(near)))):
@@ -193,7 +197,7 @@ def _near_backdrop(paragraphs: list[Paragraph]) -> list[bool]:
     return near
 
 
-def _find_block_quotes(paragraphs: list[Paragraph]) -> None:
+def _find_block_quotes(paragraphs: list[FlowParagraph]) -> None:
     """Give the role to blocks that stand in from the body, and from the prose leading to them."""
     filled = [(paragraph, size) for paragraph in paragraphs if (size := paragraph.length())]
     indents: Counter[int] = Counter()
@@ -206,10 +210,10 @@ def _find_block_quotes(paragraphs: list[Paragraph]) -> None:
     if 2 * sum(size for indent, size in indents.items() if indent >= least) > indents.total():
         return
 
-    def stands_in(each: tuple[Paragraph, int]) -> bool:
+    def stands_in(each: tuple[FlowParagraph, int]) -> bool:
         return not each[0].role and each[0].indent is not None and each[0].indent >= least
 
-    before = Paragraph()
+    before = FlowParagraph()
     for indented, group in groupby(filled, stands_in):
         block = list(group)
         led_into = before.indent is not None and not before.role

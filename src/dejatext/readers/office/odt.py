@@ -4,9 +4,9 @@ import base64
 import re
 from contextlib import suppress
 
-from dejatext.readers.office.flow import LOGO_WIDTH, Note, Paragraph, compose, mark_bibliography
+from dejatext.readers.office.flow import LOGO_WIDTH, FlowParagraph, Note, compose, mark_bibliography
 from dejatext.readers.office.look import UNKNOWN, Look, is_coloured, measure, off_page
-from dejatext.readers.office.odt_styles import Styles
+from dejatext.readers.office.odt_styles import OdtStyles
 from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import Element, attribute, attributes, child, descendant, local
 from dejatext.readers.options import ReadOptions
@@ -36,8 +36,8 @@ def read_odt(data: bytes, options: ReadOptions) -> Document:
     if body is None:
         raise NotReadError("is damaged, or is not an OpenDocument text.")
     shared = parse_xml(package.read("styles.xml")) if "styles.xml" in package else None
-    styles = Styles(content, shared)
-    paragraphs: list[Paragraph] = []
+    styles = OdtStyles(content, shared)
+    paragraphs: list[FlowParagraph] = []
     pictures = Pictures(options)
     reader = _Reader(styles, package, pictures)
     reader.blocks(body, paragraphs, Look(), in_body=True)
@@ -48,14 +48,16 @@ def read_odt(data: bytes, options: ReadOptions) -> Document:
 
 
 class _Reader:
-    def __init__(self, styles: Styles, package: Package, pictures: Pictures) -> None:
+    def __init__(self, styles: OdtStyles, package: Package, pictures: Pictures) -> None:
         self._package = package
         self._pictures = pictures
         self._styles = styles
-        self.descriptions: list[Paragraph] = []
+        self.descriptions: list[FlowParagraph] = []
         """Of drawn shapes. Those of pictures are often generated, and would match one another."""
 
-    def blocks(self, parent: Element, found: list[Paragraph], look: Look, in_body: bool) -> None:
+    def blocks(
+        self, parent: Element, found: list[FlowParagraph], look: Look, in_body: bool
+    ) -> None:
         """Read the children. Unknown elements are entered, so that no wrapper loses text."""
         for element in parent:
             tag = str(element.tag)
@@ -81,10 +83,12 @@ class _Reader:
                     mark_bibliography(found[first:])
 
     def _paragraph(
-        self, element: Element, found: list[Paragraph], look: Look, in_body: bool
+        self, element: Element, found: list[FlowParagraph], look: Look, in_body: bool
     ) -> None:
         style = self._styles.get("paragraph", attribute(element, "style-name"))
-        paragraph = Paragraph(role=Role.HEADING if local(str(element.tag)) == "h" else style.role)
+        paragraph = FlowParagraph(
+            role=Role.HEADING if local(str(element.tag)) == "h" else style.role
+        )
         hanging = measure(style.layout.get("text-indent")) < 0
         if in_body and not hanging and style.layout.get("text-align") != "center":
             margin = style.layout.get("margin-left", "")
@@ -96,7 +100,7 @@ class _Reader:
         self._inline(element, paragraph, found, look)
 
     def _inline(
-        self, parent: Element, paragraph: Paragraph, found: list[Paragraph], look: Look
+        self, parent: Element, paragraph: FlowParagraph, found: list[FlowParagraph], look: Look
     ) -> None:
         _add(paragraph, parent.text, look)
         for element in parent:
@@ -121,7 +125,7 @@ class _Reader:
                     paragraph.pieces.append(Note())
             _add(paragraph, element.tail, look)
 
-    def _drawing(self, element: Element, found: list[Paragraph], look: Look) -> None:
+    def _drawing(self, element: Element, found: list[FlowParagraph], look: Look) -> None:
         place = attributes(element)
         if "style-name" not in place and local(str(element.tag)) in ("text-box", "image", "a"):
             self.blocks(element, found, look, False)
@@ -144,16 +148,16 @@ class _Reader:
             not is_frame or is_coloured(style.fill) or descendant(element, "image") is not None
         )
         if floats and painted and style.layout.get("wrap", "run-through") == "run-through":
-            found.append(Paragraph(backdrop=not concealed))
+            found.append(FlowParagraph(backdrop=not concealed))
         if not is_frame and (description := child(element, "desc")) is not None:
-            self.descriptions.append(Paragraph(role=Role.NOTE))
+            self.descriptions.append(FlowParagraph(role=Role.NOTE))
             _add(self.descriptions[-1], description.text, Look(concealed=concealed))
         if not concealed:
             found += self._picture(element)
         # Anything may show through an empty fill.
         self.blocks(element, found, Look(ground=style.fill or UNKNOWN, concealed=concealed), False)
 
-    def _picture(self, frame: Element) -> list[Paragraph]:
+    def _picture(self, frame: Element) -> list[FlowParagraph]:
         """Of a frame's images, which are versions of one picture, the last is the plainest."""
         for image in frame.findall(_DRAWING + "image")[-1:]:
             name = (attribute(image, "href") or "").removeprefix("./")
@@ -165,7 +169,7 @@ class _Reader:
         return []
 
 
-def _add(paragraph: Paragraph, text: str | None, look: Look) -> None:
+def _add(paragraph: FlowParagraph, text: str | None, look: Look) -> None:
     """Add text from the XML, in which any white space counts as one space."""
     if text:
         paragraph.add(

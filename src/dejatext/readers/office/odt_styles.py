@@ -10,7 +10,7 @@ from dejatext.text.document import Role
 _MAX_ANCESTORS = 32
 
 
-class Style:
+class OdtStyle:
     """A style, with everything that it inherits."""
 
     def __init__(self, lineage: Iterable[Element]) -> None:
@@ -72,10 +72,10 @@ class Style:
         )
 
 
-class Styles:
+class OdtStyles:
     def __init__(self, content: Element, shared: Element | None) -> None:
         self._elements: dict[tuple[str | None, str | None], Element] = {}
-        self._resolved: dict[tuple[str, str | None], Style] = {}
+        self._resolved: dict[tuple[str, str | None], OdtStyle] = {}
         # The automatic styles of styles.xml are for headers, and reuse the names of the body's.
         for holder in (child(shared, "styles"), child(content, "automatic-styles")):
             for style in (
@@ -88,7 +88,7 @@ class Styles:
         pages, colours = [], set()
         for master in self.masters:
             names = (attribute(master, "page-layout-name"), attribute(master, "style-name"))
-            pages.append(page := Style(by_name[name] for name in names if name in by_name))
+            pages.append(page := OdtStyle(by_name[name] for name in names if name in by_name))
             colours.add(page.fill or WHITE)
         self.page_colour = UNKNOWN if len(colours) > 1 else next(iter(colours), WHITE)
         self.page_size = [
@@ -97,7 +97,7 @@ class Styles:
         ]
         """The largest width and height of any page."""
 
-    def get(self, family: str, name: str | None) -> Style:
+    def get(self, family: str, name: str | None) -> OdtStyle:
         if (family, name) not in self._resolved:
             lineage: list[Element] = []
             parent = name
@@ -106,5 +106,5 @@ class Styles:
                 parent = attribute(lineage[-1], "parent-style-name")
             if family == "paragraph" and (family, None) in self._elements:
                 lineage.append(self._elements[family, None])
-            self._resolved[family, name] = Style(reversed(lineage))
+            self._resolved[family, name] = OdtStyle(reversed(lineage))
         return self._resolved[family, name]

@@ -11,10 +11,10 @@ from dejatext.readers.xml import parse_xml
 from dejatext.readers.zips import Package, open_package
 
 
-class Part:
+class PackagePart:
     """One file in the package. It is unpacked and parsed only if it is needed, and only once."""
 
-    def __init__(self, package: Package, name: str, parts: dict[str, "Part"]) -> None:
+    def __init__(self, package: Package, name: str, parts: dict[str, "PackagePart"]) -> None:
         self.name = name
         self._package = package
         self._parts = parts
@@ -26,14 +26,14 @@ class Part:
     def root(self) -> Element:
         return parse_xml(self.read())
 
-    def by_id(self, reference: Element, attribute: str = "id") -> "Part":
+    def by_id(self, reference: Element, attribute: str = "id") -> "PackagePart":
         """The part that an attribute such as `r:id` points to."""
         for key, value in reference.items():
             if key.endswith("relationships}" + attribute) and value in self._relationships:
                 return self._part(self._relationships[value][1])
         raise NotReadError(f"is damaged: {self.name} refers to a part that is not there.")
 
-    def find(self, reference: Element, attribute: str) -> "Part | None":
+    def find(self, reference: Element, attribute: str) -> "PackagePart | None":
         """The same, for a part that the file can do without."""
         try:
             part = self.by_id(reference, attribute)
@@ -41,17 +41,17 @@ class Part:
             return None
         return part if part.name in self._package else None
 
-    def by_type(self, kind: str) -> "Part | None":
+    def by_type(self, kind: str) -> "PackagePart | None":
         """The related part of a kind such as `styles`, if the package has it."""
         return next(self.all_of_type(kind), None)
 
-    def all_of_type(self, *kinds: str) -> Iterator["Part"]:
+    def all_of_type(self, *kinds: str) -> Iterator["PackagePart"]:
         for kind, name in self._relationships.values():
             if kind in kinds and name in self._package:
                 yield self._part(name)
 
-    def _part(self, name: str) -> "Part":
-        return self._parts.setdefault(name, Part(self._package, name, self._parts))
+    def _part(self, name: str) -> "PackagePart":
+        return self._parts.setdefault(name, PackagePart(self._package, name, self._parts))
 
     @cached_property
     def _relationships(self) -> dict[str, tuple[str, str]]:
@@ -68,9 +68,9 @@ class Part:
         return found
 
 
-def main_part(data: bytes, root: str, kind: str) -> Part:
+def main_part(data: bytes, root: str, kind: str) -> PackagePart:
     """The part to start from, whose root element must have this name."""
-    part = Part(open_package(data), "", {}).by_type("officeDocument")
+    part = PackagePart(open_package(data), "", {}).by_type("officeDocument")
     if part is None or local(str(part.root.tag)) != root:
         raise NotReadError(f"is damaged, or is not {kind}.")
     return part

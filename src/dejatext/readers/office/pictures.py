@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dejatext.readers import tesseract
-from dejatext.readers.office.flow import Paragraph
+from dejatext.readers.office.flow import FlowParagraph
 from dejatext.readers.office.look import Look, measure
-from dejatext.readers.office.ooxml import Part
+from dejatext.readers.office.ooxml import PackagePart
 from dejatext.readers.office.tree import Element, attribute, child, local
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
@@ -37,7 +37,7 @@ class Pictures:
         self._unread: list[tuple[int, Page | None]] = []
         self._seen: set[tuple[int, Crop]] = set()
 
-    def read(self, data: bytes, crop: Crop = _WHOLE) -> list[Paragraph]:
+    def read(self, data: bytes, crop: Crop = _WHOLE) -> list[FlowParagraph]:
         """The picture's text, if it has any and OCR was asked for. It is given only once."""
         self._count += 1
         if (key := (hash(data), crop)) in self._seen:
@@ -46,9 +46,9 @@ class Pictures:
         texts = _text_in(data, crop, self._options)
         if texts is None:
             self._unread.append((self._count, self.page))
-        return [Paragraph([(text, Look())]) for text in texts or ()]
+        return [FlowParagraph([(text, Look())]) for text in texts or ()]
 
-    def read_drawn(self, drawing: Element, part: Part) -> list[Paragraph]:
+    def read_drawn(self, drawing: Element, part: PackagePart) -> list[FlowParagraph]:
         """The same for the pictures in a drawing of Word or PowerPoint, less its text boxes'."""
         found = []
         stack = [drawing]
@@ -67,7 +67,9 @@ class Pictures:
                 stack += reversed(element)
         return found
 
-    def _read_part(self, part: Part, reference: Element, key: str, crop: Crop) -> list[Paragraph]:
+    def _read_part(
+        self, part: PackagePart, reference: Element, key: str, crop: Crop
+    ) -> list[FlowParagraph]:
         image = part.find(reference, key)
         return self.read(image.read(), crop) if image else []
 

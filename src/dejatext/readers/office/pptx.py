@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.office.drawing import EMU, Theme, diagram_text
-from dejatext.readers.office.flow import Paragraph, write
+from dejatext.readers.office.flow import FlowParagraph, write
 from dejatext.readers.office.look import (
     UNKNOWN,
     UNSET,
@@ -18,7 +18,7 @@ from dejatext.readers.office.look import (
     measure,
     off_page,
 )
-from dejatext.readers.office.ooxml import Part, alternative, main_part
+from dejatext.readers.office.ooxml import PackagePart, alternative, main_part
 from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.tree import (
     Element,
@@ -63,7 +63,7 @@ class _Box(NamedTuple):
 
 
 class _Slide:
-    def __init__(self, part: Part, size: tuple[float, float], pictures: Pictures) -> None:
+    def __init__(self, part: PackagePart, size: tuple[float, float], pictures: Pictures) -> None:
         self._pictures = pictures
         self._part = part
         self._size = size
@@ -72,9 +72,9 @@ class _Slide:
         self._layers = [layer for layer in (part, layout, master) if layer]
         self._theme = Theme(self._layers[-1].by_type("theme"), self._theme_slots)
 
-    def paragraphs(self) -> list[Paragraph]:
+    def paragraphs(self) -> list[FlowParagraph]:
         """The title first, and then the shapes from back to front."""
-        found: list[Paragraph] = []
+        found: list[FlowParagraph] = []
         shapes = _shapes(child(self._part.root, "cSld", "spTree"))
         for shape in sorted(shapes, key=lambda each: _placeholder(each).get("type") != "title"):
             box = _box(shape)
@@ -82,7 +82,7 @@ class _Slide:
             found += self._shape(shape, "off-page" if outside else "", shape)
         return found
 
-    def _shape(self, shape: Element, concealed: str, outermost: Element) -> Iterator[Paragraph]:
+    def _shape(self, shape: Element, concealed: str, outermost: Element) -> Iterator[FlowParagraph]:
         kind = _placeholder(shape).get("type")
         if kind in _RUNNING:
             return
@@ -105,9 +105,9 @@ class _Slide:
                 ground = self._theme.fill(child(cell, "tcPr")) or UNKNOWN
                 yield from self._text(cell, Look(ground=ground, concealed=concealed), None)
 
-    def _text(self, body: Element, base: Look, role: Role | None) -> Iterator[Paragraph]:
+    def _text(self, body: Element, base: Look, role: Role | None) -> Iterator[FlowParagraph]:
         for element in body.iter("{*}p"):
-            paragraph = Paragraph(role=role)
+            paragraph = FlowParagraph(role=role)
             for each in element.iter("{*}t", "{*}br"):
                 if local(str(each.tag)) == "br":
                     paragraph.add("\n", base)

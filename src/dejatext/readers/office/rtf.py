@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from dejatext.readers.office.flow import (
     LOGO_WIDTH,
     Field,
+    FlowParagraph,
     Note,
-    Paragraph,
     compose,
     hides_innocently,
     style_role,
@@ -83,9 +83,9 @@ def rtf_text(data: bytes, pictures: Pictures) -> Document:
 class _Story:
     """The body, a note or a text box, as far as it has been read."""
 
-    paragraphs: list[Paragraph] = field(default_factory=list)
-    current: Paragraph = field(default_factory=Paragraph)
-    boxes: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[FlowParagraph] = field(default_factory=list)
+    current: FlowParagraph = field(default_factory=FlowParagraph)
+    boxes: list[FlowParagraph] = field(default_factory=list)
     base: Look = field(default_factory=Look)
     cells: list[Colour] = field(default_factory=lambda: [UNSET])
     """The fills of the row's cells, and of the one that is being defined."""
@@ -283,7 +283,7 @@ class _Reader:
         if story is self._body and get("fi", 0) >= 0 and not any(map(get, ("intbl", "ls", "qc"))):
             paragraph.indent = get("li", 0) * TWIP
         story.paragraphs += [paragraph, *story.boxes]
-        story.current, story.boxes = Paragraph(), []
+        story.current, story.boxes = FlowParagraph(), []
 
     def _look(self, group: _Group) -> Look:
         story, get = group.story, group.format.get

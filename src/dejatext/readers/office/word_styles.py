@@ -15,7 +15,7 @@ from dejatext.readers.office.look import (
     measure,
     parse_colour,
 )
-from dejatext.readers.office.ooxml import Part
+from dejatext.readers.office.ooxml import PackagePart
 from dejatext.readers.office.tree import Element, attribute, attributes, child, descendant, local
 from dejatext.text.document import Role
 
@@ -30,10 +30,10 @@ _THEME_NAMES = {
 }  # fmt: skip
 
 
-class Styles:
+class WordStyles:
     """A document's styles. Only those in use are looked into: Word saves hundreds."""
 
-    def __init__(self, document: Part) -> None:
+    def __init__(self, document: PackagePart) -> None:
         self._document = document
         self.theme = Theme(document.by_type("theme"), self._theme_slots)
         self._elements: dict[str | None, Element] = {}

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from dejatext.readers.pdf import engine
-from dejatext.readers.pdf.model import Box, Run, enclose
+from dejatext.readers.pdf.glyphs import Rectangle, Run, enclose
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,36 +24,36 @@ _MOST_PIXELS = 4e6
 
 
 class Backdrop(NamedTuple):
-    box: Box
+    box: Rectangle
     colour: tuple[int, ...] | None
     """None if it has many."""
 
 
-class Form(NamedTuple):
+class FormXObject(NamedTuple):
     """Objects that are drawn as one. The page itself is the first form, and has no address."""
 
     address: int | None
     members: list[int]
     matrix: pdfium.PdfMatrix
     """From its members' space to the page's."""
-    outer: "Form | None"
+    outer: "FormXObject | None"
 
 
 class Artwork:
     def __init__(self, opened: engine.OpenPage, runs: list[Run]) -> None:
         self.opened = opened
         self.runs = runs
-        self.images: list[Box] = []
+        self.images: list[Rectangle] = []
         self.backdrops: list[Backdrop] = []
         self.shapes = 0
         self.spare_text: list[int] = []
         """Text objects that PDFium passed over: spaces, and second printings at one place."""
         self.veiled: set[int] = set()
         """The objects in a group that is all but transparent."""
-        self.forms: list[Form] = []
+        self.forms: list[FormXObject] = []
         self.drawn: list[int] = []
         """Every object, from back to front."""
-        self.covers: dict[int, Box] = {}
+        self.covers: dict[int, Rectangle] = {}
         """The objects that may blot out what was drawn before them."""
         self._known = {each for run in runs for each in run.objects}
         self._numbers = (ctypes.c_float * 6)()
@@ -62,7 +62,7 @@ class Artwork:
         self._integer_slots = engine.slots(self._integers)
         count = raw.FPDFPage_CountObjects(opened.page)
         objects = map(engine.page_object, repeat(engine.address(opened.page)), range(count))
-        self._walk(Form(None, list(objects), pdfium.PdfMatrix(), None))
+        self._walk(FormXObject(None, list(objects), pdfium.PdfMatrix(), None))
         if len(self.backdrops) > _MOST_BACKDROPS:
             self.backdrops = [Backdrop(enclose([each.box for each in self.backdrops]), None)]
 
@@ -72,7 +72,7 @@ class Artwork:
         page = self.opened.box
         return sum(box.within(page).area for box in self.images) / max(page.area, 1)
 
-    def _walk(self, form: Form, opacity: float = 1) -> None:
+    def _walk(self, form: FormXObject, opacity: float = 1) -> None:
         self.forms.append(form)
         matrix = form.matrix
         if opacity < 0.2:
@@ -89,13 +89,13 @@ class Artwork:
                 inner = pdfium.PdfMatrix(*self._numbers).multiply(matrix)
                 alpha = self._integers[3] if engine.fill_colour(each, *self._integer_slots) else 255
                 members = map(engine.form_object, repeat(each), range(engine.form_count(each)))
-                self._walk(Form(each, list(members), inner, form), opacity * alpha / 255)
+                self._walk(FormXObject(each, list(members), inner, form), opacity * alpha / 255)
             elif engine.object_bounds(each, *self._number_slots):
                 bounds = self._numbers[:4]
-                box = Box(*(matrix.on_rect(*bounds) if form.outer else bounds))
+                box = Rectangle(*(matrix.on_rect(*bounds) if form.outer else bounds))
                 self._add(each, kind, box, matrix)
 
-    def _add(self, each: int, kind: int, box: Box, matrix: pdfium.PdfMatrix) -> None:
+    def _add(self, each: int, kind: int, box: Rectangle, matrix: pdfium.PdfMatrix) -> None:
         colour = None
         breadth = min(box.x1 - box.x0, box.y1 - box.y0)
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -122,10 +122,10 @@ class Artwork:
         growth = (a * d - b * c) * (matrix.a * matrix.d - matrix.b * matrix.c)
         return float(self._numbers[0]) * math.sqrt(abs(growth))
 
-    def bounds(self, drawn: int) -> Box:
+    def bounds(self, drawn: int) -> Rectangle:
         """Where an object is on the page."""
         engine.object_bounds(drawn, *self._number_slots)
-        return Box(*self._matrices[drawn].on_rect(*self._numbers[:4]))
+        return Rectangle(*self._matrices[drawn].on_rect(*self._numbers[:4]))
 
     @cached_property
     def _matrices(self) -> dict[int, pdfium.PdfMatrix]:
@@ -145,7 +145,7 @@ class Artwork:
                 engine.set_active(each, True)
 
     def picture(
-        self, without: Iterable[Run] = (), scale: float = 1.5, part: Box | None = None
+        self, without: Iterable[Run] = (), scale: float = 1.5, part: Rectangle | None = None
     ) -> "Picture":
         """The page, or a part of it, as it looks without these runs."""
         page, box = self.opened.page, self.opened.box
@@ -157,18 +157,18 @@ class Artwork:
             bitmap = page.render(scale, -page.get_rotation() % 360, crop, draw_annots=False)
         pixels = bitmap.to_numpy()[..., :3].copy()
         bitmap.close()
-        shown = Box(box.x0 + crop[0], box.y0 + crop[1], box.x1 - crop[2], box.y1 - crop[3])
+        shown = Rectangle(box.x0 + crop[0], box.y0 + crop[1], box.x1 - crop[2], box.y1 - crop[3])
         return Picture(pixels, shown, scale)
 
 
-def fit_scale(page: Box, scale: float, most_pixels: float) -> float:
+def fit_scale(page: Rectangle, scale: float, most_pixels: float) -> float:
     """Pixels a point: `scale`, or fewer on a large page."""
     return min(scale, math.sqrt(most_pixels / max(page.area, 1)))
 
 
 class Picture(NamedTuple):
     pixels: "NDArray[Any]"
-    page: Box
+    page: Rectangle
     scale: float
 
     @property
@@ -176,7 +176,7 @@ class Picture(NamedTuple):
         """By its green, which is most of what the eye takes for brightness."""
         return self._replace(pixels=self.pixels[..., 1].copy())
 
-    def at(self, box: Box) -> "NDArray[Any]":
+    def at(self, box: Rectangle) -> "NDArray[Any]":
         if not box.meets(self.page):
             return self.pixels[:0, :0]
         x0, y0, x1, y1 = box.within(self.page)

@@ -11,7 +11,7 @@ from bisect import bisect
 from collections.abc import Iterable
 from itertools import pairwise
 
-from dejatext.readers.pdf.model import Run
+from dejatext.readers.pdf.glyphs import Run
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 

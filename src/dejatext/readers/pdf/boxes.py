@@ -5,8 +5,8 @@ from itertools import groupby
 
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.pdf import engine
-from dejatext.readers.pdf.model import Box, enclose
-from dejatext.readers.pdf.reader import Placed, read_placed
+from dejatext.readers.pdf.glyphs import Rectangle, enclose
+from dejatext.readers.pdf.reader import PlacedRun, read_placed
 from dejatext.text.document import Page, Span
 
 
@@ -41,10 +41,10 @@ def page_boxes(data: bytes, span: Span, options: ReadOptions | None = None) -> l
     return found
 
 
-def _boxes(placed: Placed, span: Span, opened: engine.OpenPage) -> list[Box]:
+def _boxes(placed: PlacedRun, span: Span, opened: engine.OpenPage) -> list[Rectangle]:
     offset, run, _ = placed
     if not run.glyphs:
         return [run.box]
     inside = range(max(0, span.start - offset), min(len(run.text), span.end - offset))
     glyphs = [run.glyphs[at] for at in inside if not run.text[at].isspace()]
-    return [Box(*opened.text.get_charbox(glyph)) for glyph in glyphs]
+    return [Rectangle(*opened.text.get_charbox(glyph)) for glyph in glyphs]

@@ -7,15 +7,15 @@ order of drawing holds for blocks that stand side by side, as it keeps a table's
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
+from dejatext.readers.pdf.glyphs import BodyType, TextLine
 from dejatext.readers.pdf.lines import in_rows, join
-from dejatext.readers.pdf.model import Body, Line
 
 _NARROWEST_COLUMN = 7  # ems
 _MOST_COLUMNS = 8
 _DEEPEST = 8
 
 
-def in_columns(lines: list[Line], body: Body, depth: int = 0) -> Iterator[list[Line]]:
+def in_columns(lines: list[TextLine], body: BodyType, depth: int = 0) -> Iterator[list[TextLine]]:
     """Each column, or stretch of full width, in reading order."""
     gutter = _gutter(lines) if depth < _DEEPEST else None
     parts = _cut(lines, gutter, body) if gutter is not None else []
@@ -26,7 +26,7 @@ def in_columns(lines: list[Line], body: Body, depth: int = 0) -> Iterator[list[L
         yield _down_the_column(lines)
 
 
-def _gaps(lines: list[Line]) -> list[tuple[float, float]]:
+def _gaps(lines: list[TextLine]) -> list[tuple[float, float]]:
     """From left to right edge, the gaps between lines of prose that stand side by side."""
     wide = [line for line in lines if line.right - line.left > _NARROWEST_COLUMN * line.size]
     if not wide or max([line.left for line in wide]) < min([line.right for line in wide]):
@@ -44,7 +44,7 @@ def _gaps(lines: list[Line]) -> list[tuple[float, float]]:
     return gaps
 
 
-def _gutter(lines: list[Line]) -> float | None:
+def _gutter(lines: list[TextLine]) -> float | None:
     """The x that most gaps share."""
     gaps = _gaps(lines)
     if len(gaps) < 2:
@@ -55,9 +55,9 @@ def _gutter(lines: list[Line]) -> float | None:
     return (edges[best][0] + edges[best + 1][0]) / 2
 
 
-def _cut(lines: list[Line], gutter: float, body: Body) -> list[list[Line]]:
+def _cut(lines: list[TextLine], gutter: float, body: BodyType) -> list[list[TextLine]]:
     """From the top down: what is not in columns, and the two sides of what is."""
-    part_of: dict[Line, int] = {}
+    part_of: dict[TextLine, int] = {}
     part = 0
     rows = in_rows(lines)
     for crosses, group in groupby(rows, lambda row: any(x.left < gutter < x.right for x in row)):
@@ -72,7 +72,7 @@ def _cut(lines: list[Line], gutter: float, body: Body) -> list[list[Line]]:
     return [list(group) for _, group in groupby(in_parts, part_of.__getitem__)]
 
 
-def _core(rows: list[list[Line]], gutter: float, body: Body) -> set[Line]:
+def _core(rows: list[list[TextLine]], gutter: float, body: BodyType) -> set[TextLine]:
     """The lines that are in columns, without a heading that stands above or below both."""
     steps = [below[0].baseline - above[0].baseline for above, below in pairwise(rows)]
     start = max(
@@ -88,7 +88,7 @@ def _core(rows: list[list[Line]], gutter: float, body: Body) -> set[Line]:
     return set(lines) if len(gaps) >= 4 or width > 0.9 * body.size else set()
 
 
-def _down_the_column(lines: list[Line]) -> list[Line]:
+def _down_the_column(lines: list[TextLine]) -> list[TextLine]:
     rows = [[lines[0]]]
     for last, line in pairwise(lines):
         if line.is_level_with(last) and not line.overlaps(last):

@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.pdf.model import Box
+from dejatext.readers.pdf.glyphs import Rectangle
 from dejatext.text.document import Status
 
 _LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents.
@@ -89,7 +89,7 @@ def has_layer_mark(drawn: int) -> bool:
 class OpenPage:
     page: pdfium.PdfPage
     text: pdfium.PdfTextPage
-    box: Box
+    box: Rectangle
     """The part that is shown, in the page's own space."""
 
 
@@ -121,7 +121,7 @@ def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[OpenPage]:
             text.close()
             page.set_rotation(90 * turn)
             text = page.get_textpage()
-        yield OpenPage(page, text, Box(*page.get_bbox()))
+        yield OpenPage(page, text, Rectangle(*page.get_bbox()))
     finally:
         page.close()
 

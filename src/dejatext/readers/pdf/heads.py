@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from dejatext.readers.pdf import notes
+from dejatext.readers.pdf.glyphs import BodyType, Sheet, TextLine
 from dejatext.readers.pdf.lines import in_rows, join
-from dejatext.readers.pdf.model import Body, Line, Sheet
 
 # Shares of the page's height: where a head may be, and where ordinary margins leave no body text.
 _ZONE = 0.2
@@ -32,8 +32,8 @@ _LONE_NUMBER = re.compile(
 class _Row:
     sheet: Sheet
     at_top: bool
-    lines: list[Line]
-    whole: Line
+    lines: list[TextLine]
+    whole: TextLine
     depth: float
     """From the edge of the page to its baseline."""
     step: float
@@ -54,7 +54,7 @@ class _Row:
         return " ".join(_NUMBER.sub("", self.whole.text).split())
 
 
-def clear_heads(sheets: list[Sheet], body: Body) -> None:
+def clear_heads(sheets: list[Sheet], body: BodyType) -> None:
     """Take them out of the sheets' lines, and label the sheets that have no label."""
     edges = [edge for sheet in sheets if sheet.lines for edge in _edges(sheet, body) if edge]
     rows = [row for edge in edges for row in edge if not row.is_body]
@@ -85,7 +85,7 @@ def _set_aside(row: _Row) -> None:
     row.sheet.lines = [line for line in row.sheet.lines if line not in row.lines]
 
 
-def _edges(sheet: Sheet, body: Body) -> tuple[list[_Row], list[_Row]]:
+def _edges(sheet: Sheet, body: BodyType) -> tuple[list[_Row], list[_Row]]:
     """The rows near the top and those near the bottom, each from the edge inwards."""
     rows = in_rows(sheet.lines)
     marks = notes.marks_in(sheet.lines)
@@ -96,7 +96,7 @@ def _edges(sheet: Sheet, body: Body) -> tuple[list[_Row], list[_Row]]:
 
 
 def _edge(
-    sheet: Sheet, at_top: bool, rows: list[list[Line]], body: Body, marks: dict[str, float]
+    sheet: Sheet, at_top: bool, rows: list[list[TextLine]], body: BodyType, marks: dict[str, float]
 ) -> list[_Row]:
     _, top, _, bottom = sheet.frame
     edge: list[_Row] = []
@@ -181,7 +181,7 @@ def _running(edge: list[_Row], reach: list[float]) -> list[_Row]:
     return edge[:count]
 
 
-def _is_stray(row: _Row, reach: list[float], body: Body) -> bool:
+def _is_stray(row: _Row, reach: list[float], body: BodyType) -> bool:
     """Whether it looks like a head, though no other page has it."""
     line = row.whole
     if row.is_body or row.step < 1.4 or (reach and row.depth > reach[0] - line.size / 2):

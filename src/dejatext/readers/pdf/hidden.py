@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from dejatext.readers.pdf.artwork import Artwork, Backdrop, Picture
-from dejatext.readers.pdf.model import Box, Run, Style
+from dejatext.readers.pdf.glyphs import Rectangle, Run, Style
 from dejatext.readers.pdf.runs import in_words
 from dejatext.readers.visibility import ALIKE, PAPER, TINY, colour_reason, contrast
 
@@ -79,7 +79,7 @@ def mark_hidden(runs: list[Run], artwork: Artwork) -> list[Run]:
     return marked
 
 
-def _cut_at_edges(runs: list[Run], frames: list[Box], artwork: Artwork) -> Iterator[Run]:
+def _cut_at_edges(runs: list[Run], frames: list[Rectangle], artwork: Artwork) -> Iterator[Run]:
     """A line that leaves the page comes word by word."""
     for run in runs:
         edge = frames[run.style.turn].x1
@@ -163,7 +163,7 @@ def _reason(style: Style) -> str:
 def _excuse_leftovers(runs: list[Run], artwork: Artwork) -> None:
     """A printer's slug that was cropped away, the end of an overlong line, and the source that
     LaTeXiT keeps in a formula."""
-    paper = Box(*artwork.opened.page.get_mediabox())
+    paper = Rectangle(*artwork.opened.page.get_mediabox())
     cut_off = []
     end = None  # of the line so far, if it began on the page
     for run in runs:

@@ -6,7 +6,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from dejatext.readers.pdf.artwork import Artwork
-from dejatext.readers.pdf.model import Box, Run
+from dejatext.readers.pdf.glyphs import Rectangle, Run
 
 _SAMPLE = 1200  # characters
 _MEANINGLESS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -62,10 +62,10 @@ def may_be_figure(artwork: Artwork) -> bool:
     return 0 < artwork.image_share < 0.8
 
 
-def _in_the_middle(visible: list[Run], page: Box) -> bool:
+def _in_the_middle(visible: list[Run], page: Rectangle) -> bool:
     x0, y0, x1, y1 = page
     across, down = _MARGIN * (x1 - x0), _MARGIN * (y1 - y0)
-    middle = Box(x0 + across, y0 + down, x1 - across, y1 - down)
+    middle = Rectangle(x0 + across, y0 + down, x1 - across, y1 - down)
     return any(run.box.meets(middle) and not run.style.slanted for run in visible)
 
 

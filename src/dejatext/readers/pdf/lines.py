@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from dejatext.readers.pdf import bidi
-from dejatext.readers.pdf.model import Box, Line, Run, Sheet
+from dejatext.readers.pdf.glyphs import Rectangle, Run, Sheet, TextLine
 from dejatext.readers.pdf.runs import WIDE_GAP
 
 _SPACE = 0.14  # ems
@@ -12,7 +12,7 @@ _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
 _AROUND_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+|[^⁰¹²³⁴-⁹]+")
 
 
-def fill_sheet(sheet: Sheet, runs: list[Run], page: Box) -> None:
+def fill_sheet(sheet: Sheet, runs: list[Run], page: Rectangle) -> None:
     """Text that runs another way than most of the page, as a stamp does, is set aside."""
     by_direction: dict[tuple[int, bool], list[Run]] = defaultdict(list)
     lengths: Counter[tuple[int, bool]] = Counter()
@@ -42,7 +42,7 @@ def fill_sheet(sheet: Sheet, runs: list[Run], page: Box) -> None:
         else:
             x0, y0, x1, y1 = page.turned(direction[0])
             sheet.lines = lines
-            sheet.frame = Box(-x1, y0, -x0, y1) if mirrored else Box(x0, y0, x1, y1)
+            sheet.frame = Rectangle(-x1, y0, -x0, y1) if mirrored else Rectangle(x0, y0, x1, y1)
 
 
 def _group(runs: list[Run]) -> list[list[Run]]:
@@ -82,7 +82,7 @@ def _is_drop_cap(cap: Run, run: Run) -> bool:
     )
 
 
-def _line(runs: list[Run], sheet: int) -> Line:
+def _line(runs: list[Run], sheet: int) -> TextLine:
     main = first = runs[0]
     text, left, right, bold = first.text, first.left, first.right, first.style.bold
     if len(runs) > 1:
@@ -98,7 +98,7 @@ def _line(runs: list[Run], sheet: int) -> Line:
         text = _text(runs)
     if runs[-1].text.endswith("\xad"):
         runs[-1].text, text = runs[-1].text[:-1] + "-", text[:-1] + "-"
-    return Line(runs, text, left, right, main.baseline, main.style.size, bold, sheet)
+    return TextLine(runs, text, left, right, main.baseline, main.style.size, bold, sheet)
 
 
 def _text(runs: list[Run]) -> str:
@@ -112,7 +112,7 @@ def _cut_at_superscripts(run: Run) -> list[Run]:
     return [part for part in parts if part.text]
 
 
-def _put_in_logical_order(line: Line, mirrored: bool) -> None:
+def _put_in_logical_order(line: TextLine, mirrored: bool) -> None:
     if line.runs[0].glyphs and bidi.RIGHT_TO_LEFT.search(line.text):
         line.runs = bidi.in_logical_order(line.runs, mirrored)
         line.text = _text(line.runs)
@@ -120,7 +120,7 @@ def _put_in_logical_order(line: Line, mirrored: bool) -> None:
         line.left, line.right = -line.right, -line.left
 
 
-def join(lines: list[Line]) -> Line:
+def join(lines: list[TextLine]) -> TextLine:
     """One line from several that are level."""
     if len(lines) == 1:
         return lines[0]
@@ -128,7 +128,7 @@ def join(lines: list[Line]) -> Line:
     for line in lines[1:]:
         line.runs[0].spaced = True
     main = max(lines, key=lambda line: len(line.text))
-    return Line(
+    return TextLine(
         [run for line in lines for run in line.runs],
         " ".join(line.text for line in lines),
         lines[0].left,
@@ -140,9 +140,9 @@ def join(lines: list[Line]) -> Line:
     )
 
 
-def in_rows(lines: list[Line]) -> list[list[Line]]:
+def in_rows(lines: list[TextLine]) -> list[list[TextLine]]:
     """The lines that are level with one another, from the top down."""
-    rows: list[list[Line]] = []
+    rows: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if rows and line.is_level_with(rows[-1][0]):
             rows[-1].append(line)

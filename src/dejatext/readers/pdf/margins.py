@@ -1,12 +1,12 @@
 """What stands beside or across the text of one page: line numbers, side notes and watermarks."""
 
-from dejatext.readers.pdf.model import Body, Line, Sheet
+from dejatext.readers.pdf.glyphs import BodyType, Sheet, TextLine
 
 _MARGIN = 0.12  # of the page's width
 _FEWEST_LINE_NUMBERS = 3
 
 
-def clear_sides(sheet: Sheet, body: Body) -> None:
+def clear_sides(sheet: Sheet, body: BodyType) -> None:
     """Drop the line numbers, and set the rest aside."""
     lines = sheet.lines
     for mark in [line for line in lines if line.size > 2.2 * body.size][:5]:
@@ -40,7 +40,7 @@ def clear_sides(sheet: Sheet, body: Body) -> None:
     sheet.lines = [line for line in sheet.lines if line not in gone]
 
 
-def _lies_under(line: Line, mark: Line) -> bool:
+def _lies_under(line: TextLine, mark: TextLine) -> bool:
     return (
         line.size < mark.size / 2
         and 0 < mark.baseline - line.baseline < 0.6 * mark.size

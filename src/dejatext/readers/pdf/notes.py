@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from dejatext.readers.pdf.model import Body, Line, Run, Sheet
+from dejatext.readers.pdf.glyphs import BodyType, Run, Sheet, TextLine
 
 _MARK = re.compile(r"\[?\d{1,3}(?: ?[,–-] ?\d{1,3})*[\])]?|[*∗†‡§¶]+|[ivx]{1,5}")
 _LABEL = re.compile(r"\[?(\d{1,3})(?:[\]).]?\s+|(?=[A-Z]))|([*∗†‡§¶]+)\s*")
@@ -13,7 +13,7 @@ _BEFORE_MARK = re.compile(r"(?:[^\W\d]{2}|\b\d{4}|[\u3001-\u9fff]|[.,;:!?\"’�
 _BEFORE_EXPONENT = re.compile(r"\b(?:[cdkmµ]m|ft|sin|cos|tan|log|ln)$")
 
 
-def marks_in(lines: list[Line]) -> dict[str, float]:
+def marks_in(lines: list[TextLine]) -> dict[str, float]:
     """The label of each raised run that may refer to a note, and the size of its line."""
     return {
         _plain(text): line.size
@@ -23,7 +23,7 @@ def marks_in(lines: list[Line]) -> dict[str, float]:
     }
 
 
-def settle_marks(lines: list[Line], labels: set[str]) -> None:
+def settle_marks(lines: list[TextLine], labels: set[str]) -> None:
     """Tell the marks from exponents. `labels` are those of the page's footnotes."""
     for line in lines:
         if len(line.runs) > 1:
@@ -37,7 +37,7 @@ def settle_marks(lines: list[Line], labels: set[str]) -> None:
                 line.runs[1].spaced = True
 
 
-def _raised(line: Line) -> list[tuple[str, list[Run], str]]:
+def _raised(line: TextLine) -> list[tuple[str, list[Run], str]]:
     """Each stretch of raised runs that looks like a mark: the text before, its runs, its text."""
     found = []
     before = ""
@@ -54,7 +54,7 @@ def _plain(label: str) -> str:
     return unicodedata.normalize("NFKC", label).strip("[]). ").replace("∗", "*")
 
 
-def label_of(line: Line) -> str:
+def label_of(line: TextLine) -> str:
     """The label that the line begins with, if it begins like a note."""
     first = line.runs[0]
     if first.raised:
@@ -66,11 +66,11 @@ def label_of(line: Line) -> str:
 class Footnotes:
     """Collects the notes of a document, each as its lines. A note may run over several pages."""
 
-    def __init__(self, body: Body) -> None:
-        self.notes: list[list[Line]] = []
+    def __init__(self, body: BodyType) -> None:
+        self.notes: list[list[TextLine]] = []
         self._body = body
 
-    def take_from(self, sheet: Sheet, columns: list[list[Line]]) -> None:
+    def take_from(self, sheet: Sheet, columns: list[list[TextLine]]) -> None:
         """Move the notes out of the foot of each column, and settle the page's marks."""
         marks = marks_in(sheet.lines)
         labels = set()
@@ -96,7 +96,7 @@ class Footnotes:
         last = self.notes[-1][-1] if self.notes else None
         return bool(last and last.sheet >= sheet.number - 1 and not last.ends_sentence)
 
-    def _start(self, column: list[Line], sheet: Sheet, marks: dict[str, float]) -> int:
+    def _start(self, column: list[TextLine], sheet: Sheet, marks: dict[str, float]) -> int:
         _, top, _, bottom = sheet.frame
         low = top + 0.6 * (bottom - top)
         start = len(column)
@@ -120,11 +120,11 @@ class Footnotes:
         may_begin = column[small].baseline > low or self._is_open(sheet)
         return small if may_begin and self._is_note(column, small, sheet) else start
 
-    def _has_more(self, sheet: Sheet, last: Line) -> bool:
+    def _has_more(self, sheet: Sheet, last: TextLine) -> bool:
         """Authors' addresses look like notes, but have text below them."""
         return any(line.baseline > last.baseline + last.size for line in sheet.lines)
 
-    def _is_note(self, column: list[Line], at: int, sheet: Sheet) -> bool:
+    def _is_note(self, column: list[TextLine], at: int, sheet: Sheet) -> bool:
         """Small type at the foot that no mark refers to may be a quotation or a bibliography."""
         above, line = column[at - 1], column[at]
         if line.baseline - above.baseline < 1.15 * self._body.leading:
@@ -138,7 +138,7 @@ class Footnotes:
         return not is_indented and (self._is_open(sheet) or (is_prose and not above.ends_sentence))
 
 
-def _without_label(line: Line) -> Line:
+def _without_label(line: TextLine) -> TextLine:
     first = line.runs[0]
     found = None if first.raised else _LABEL.match(first.text + " ")
     if first.raised or found:

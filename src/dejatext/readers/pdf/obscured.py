@@ -11,7 +11,7 @@ from itertools import chain, count, repeat
 from dejatext.readers.pdf import engine
 from dejatext.readers.pdf.artwork import Artwork, Picture
 from dejatext.readers.pdf.clips import maybe_clipped
-from dejatext.readers.pdf.model import Box, Run, enclose
+from dejatext.readers.pdf.glyphs import Rectangle, Run, enclose
 from dejatext.readers.pdf.runs import in_words
 from dejatext.readers.visibility import ALIKE
 
@@ -98,7 +98,7 @@ def _lies_over(cover: int, run: Run, order: dict[int, int], artwork: Artwork) ->
     return box.within(artwork.covers[cover]).area > 0.1 * run.style.size**2
 
 
-def _is_rule(box: Box) -> bool:
+def _is_rule(box: Rectangle) -> bool:
     return min(box.x1 - box.x0, box.y1 - box.y0) < 1.5
 
 
@@ -119,7 +119,7 @@ def _apart(runs: list[Run]) -> list[list[Run]]:
     return [group for group in groups if group]
 
 
-def _is_unchanged(box: Box, whole: Picture, without: Picture) -> bool:
+def _is_unchanged(box: Rectangle, whole: Picture, without: Picture) -> bool:
     change = without.at(box).astype("int16") - whole.at(box)
     return bool(change.size and abs(change).max() <= ALIKE)
 

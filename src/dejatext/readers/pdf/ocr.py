@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dejatext.readers import tesseract
 from dejatext.readers.pdf.artwork import fit_scale
 from dejatext.readers.pdf.engine import OpenPage
-from dejatext.readers.pdf.model import Box, Run, Style
+from dejatext.readers.pdf.glyphs import Rectangle, Run, Style
 
 _SCALE = 300 / 72
 
 
-def recognise(opened: OpenPage, language: str, only: Sequence[Box] = ()) -> list[Run]:
+def recognise(opened: OpenPage, language: str, only: Sequence[Rectangle] = ()) -> list[Run]:
     """A run for each word, on the whole page or `only` in some places."""
     scale = fit_scale(opened.box, _SCALE, tesseract.MOST_PIXELS)
     bitmap = opened.page.render(scale, grayscale=True, draw_annots=False)
@@ -33,9 +33,9 @@ def _words(lines: Iterable[tesseract.ReadLine], opened: OpenPage, scale: float) 
     shown = opened.page.get_rotation() // 90
     corner = opened.box.turned(shown)
 
-    def upright(pixels: list[float], turn: int) -> Box:
+    def upright(pixels: list[float], turn: int) -> Rectangle:
         x0, y0, x1, y1 = (each / scale for each in pixels)
-        box = Box(corner.x0 + x0, corner.y0 + y0, corner.x0 + x1, corner.y0 + y1)
+        box = Rectangle(corner.x0 + x0, corner.y0 + y0, corner.x0 + x1, corner.y0 + y1)
         return box.turned(shown).turned(turn)
 
     for facts, words in lines:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dejatext.readers.pdf.model import Body, Line, Sheet
+from dejatext.readers.pdf.glyphs import BodyType, Sheet, TextLine
 from dejatext.text.document import Role
 
 _LIST_ITEM = re.compile(r"[•◦▪■●○‣·*\uf000-\uf0ff]|([–-]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\[\w+\])\s")
@@ -14,7 +14,7 @@ _CITATION_AT_END = re.compile(r"[(\[][^()\[\]]*\d[^()\[\]]*[)\]]\.?$")
 _LONGEST_HEADING = 160  # characters
 
 
-def find_body(sheets: list[Sheet]) -> Body:
+def find_body(sheets: list[Sheet]) -> BodyType:
     sizes: Counter[float] = Counter()
     bold = 0
     for sheet in sheets:
@@ -32,13 +32,13 @@ def find_body(sheets: list[Sheet]) -> Body:
                         steps[round(2 * step) / 2] += len(line.text)
                     break
     leading = steps.most_common(1)[0][0] if steps else 0
-    return Body(size, leading or 1.2 * size, 2 * bold > sizes.total())
+    return BodyType(size, leading or 1.2 * size, 2 * bold > sizes.total())
 
 
 class _Set(NamedTuple):
     """A line and its place in its column."""
 
-    line: Line
+    line: TextLine
     indent: float
     slack: float
     """The room after it."""
@@ -48,11 +48,11 @@ class _Set(NamedTuple):
 
 @dataclass(slots=True)
 class Paragraph:
-    lines: list[Line]
+    lines: list[TextLine]
     role: Role | None = None
 
 
-def in_paragraphs(columns: Iterable[list[Line]], body: Body) -> list[Paragraph]:
+def in_paragraphs(columns: Iterable[list[TextLine]], body: BodyType) -> list[Paragraph]:
     groups: list[list[_Set]] = []
     for column in filter(None, columns):
         for each in _set(column):
@@ -71,7 +71,7 @@ def in_paragraphs(columns: Iterable[list[Line]], body: Body) -> list[Paragraph]:
     return paragraphs
 
 
-def _set(column: list[Line]) -> list[_Set]:
+def _set(column: list[TextLine]) -> list[_Set]:
     least = 0.4 * max([line.right - line.left for line in column])
     wide = [line for line in column if line.right - line.left >= least] or column
     left = min([line.left for line in wide])
@@ -82,7 +82,7 @@ def _set(column: list[Line]) -> list[_Set]:
     ]
 
 
-def _breaks(paragraph: list[_Set], this: _Set, body: Body) -> bool:
+def _breaks(paragraph: list[_Set], this: _Set, body: BodyType) -> bool:
     last = paragraph[-1]
     above, line = last.line, this.line
     em = line.size
@@ -122,7 +122,7 @@ def _breaks(paragraph: list[_Set], this: _Set, body: Body) -> bool:
     return is_title or (is_short and (is_outdented or bool(_LIST_ITEM.match(line.text))))
 
 
-def _is_heading(paragraph: list[_Set], body: Body) -> bool:
+def _is_heading(paragraph: list[_Set], body: BodyType) -> bool:
     if len(paragraph) > 3:
         return False
     text = " ".join(each.line.text for each in paragraph)
@@ -134,7 +134,7 @@ def _is_heading(paragraph: list[_Set], body: Body) -> bool:
 
 
 def _is_block_quote(
-    paragraph: list[_Set], before: list[_Set], role_before: Role | None, body: Body
+    paragraph: list[_Set], before: list[_Set], role_before: Role | None, body: BodyType
 ) -> bool:
     """An indent alone is not enough: lists, abstracts and pasted text are indented too."""
     indent = paragraph[-1].indent

@@ -1,7 +1,7 @@
 """The pictures of text on a page."""
 
 from dejatext.readers.pdf.artwork import Artwork
-from dejatext.readers.pdf.model import Box, Run, enclose
+from dejatext.readers.pdf.glyphs import Rectangle, Run, enclose
 
 _SHORTEST = 100  # points. A smaller picture has no room for prose.
 _NEAR = 10
@@ -9,7 +9,7 @@ _MOST_PLACES = 12
 _SCALE = 1.75
 
 
-def pictures_of_text(visible: list[Run], artwork: Artwork) -> list[Box]:
+def pictures_of_text(visible: list[Run], artwork: Artwork) -> list[Rectangle]:
     """Where images show prose that no text on the page stands for."""
     places = [
         place
@@ -19,22 +19,22 @@ def pictures_of_text(visible: list[Run], artwork: Artwork) -> list[Box]:
     return [place for place in places if _has_unread_prose(place, visible, artwork)]
 
 
-def _joined(images: list[Box]) -> list[Box]:
+def _joined(images: list[Rectangle]) -> list[Rectangle]:
     """One picture may be drawn in strips or tiles."""
-    places: list[Box] = []
+    places: list[Rectangle] = []
     for box in filter(lambda box: box.area, images):
-        around = Box(box.x0 - _NEAR, box.y0 - _NEAR, box.x1 + _NEAR, box.y1 + _NEAR)
+        around = Rectangle(box.x0 - _NEAR, box.y0 - _NEAR, box.x1 + _NEAR, box.y1 + _NEAR)
         near = [place for place in places if len(places) > _MOST_PLACES or place.meets(around)]
         places = [place for place in places if place not in near] + [enclose([box, *near])]
     return places
 
 
-def _has_unread_prose(place: Box, visible: list[Run], artwork: Artwork) -> bool:
+def _has_unread_prose(place: Rectangle, visible: list[Run], artwork: Artwork) -> bool:
     from dejatext.readers.pictures import find_prose
 
     pixels, shown, scale = artwork.picture(artwork.runs, _SCALE, place).grey
     lines = [
-        Box(shown.x0 + x0, shown.y1 - y1, shown.x0 + x1, shown.y1 - y0)
+        Rectangle(shown.x0 + x0, shown.y1 - y1, shown.x0 + x1, shown.y1 - y0)
         for x0, y0, x1, y1 in ([side / scale for side in line] for line in find_prose(pixels))
     ]
     if not lines:

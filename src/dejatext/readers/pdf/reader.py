@@ -6,9 +6,9 @@ from typing import NamedTuple
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.pdf.columns import in_columns
+from dejatext.readers.pdf.glyphs import Run, Sheet, TextLine
 from dejatext.readers.pdf.heads import clear_heads
 from dejatext.readers.pdf.margins import clear_sides
-from dejatext.readers.pdf.model import Line, Run, Sheet
 from dejatext.readers.pdf.notes import Footnotes
 from dejatext.readers.pdf.paragraphs import find_body, in_paragraphs
 from dejatext.readers.pdf.sheets import read_sheets
@@ -16,12 +16,12 @@ from dejatext.readers.pdf.status import with_status
 from dejatext.text.document import Document, Role
 
 
-class Placed(NamedTuple):
+class PlacedRun(NamedTuple):
     """Where a run's text begins in the document."""
 
     offset: int
     run: Run
-    line: Line
+    line: TextLine
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
@@ -29,12 +29,12 @@ def read_pdf(data: bytes, options: ReadOptions) -> Document:
     return read_placed(data, options)[0]
 
 
-def read_placed(data: bytes, options: ReadOptions) -> tuple[Document, list[Placed]]:
+def read_placed(data: bytes, options: ReadOptions) -> tuple[Document, list[PlacedRun]]:
     sheets = read_sheets(data, options)
     body = find_body(sheets)
     clear_heads(sheets, body)
     footnotes = Footnotes(body)
-    columns: list[list[Line]] = []
+    columns: list[list[TextLine]] = []
     for sheet in sheets:
         if sheet.has_body:
             clear_sides(sheet, body)
@@ -59,11 +59,11 @@ class _Writer:
         self._sheets = sheets
         self._pages = [sheet.page for sheet in sheets]
         self._builder = TextBuilder()
-        self._placed: list[Placed] = []
-        self._placed_in_notes: list[list[Placed]] = []
+        self._placed: list[PlacedRun] = []
+        self._placed_in_notes: list[list[PlacedRun]] = []
         self._reached = 0  # the sheets whose hidden text is recorded
 
-    def write(self, lines: list[Line], role: Role | None = None) -> None:
+    def write(self, lines: list[TextLine], role: Role | None = None) -> None:
         self._reach(lines[-1].sheet)
         self._builder.paragraph()
         with self._builder.region(role) if role else nullcontext():
@@ -82,11 +82,11 @@ class _Writer:
                 for run in (run for line in lines for run in line.runs):
                     _hide(self._builder, run.then or [])
 
-    def write_note(self, lines: list[Line]) -> None:
+    def write_note(self, lines: list[TextLine]) -> None:
         if placed := self._write(self._builder.note(), lines):
             self._placed_in_notes.append(placed)
 
-    def build(self) -> tuple[Document, list[Placed]]:
+    def build(self) -> tuple[Document, list[PlacedRun]]:
         document = self._builder.build()
         starts = (region.span.start for region in document.regions if region.role is Role.NOTE)
         for start, placed in zip(starts, self._placed_in_notes, strict=True):
@@ -98,7 +98,7 @@ class _Writer:
             _hide(self._builder, sheet.hidden)
         self._reached = max(self._reached, number)
 
-    def _write(self, builder: TextBuilder, lines: list[Line]) -> list[Placed]:
+    def _write(self, builder: TextBuilder, lines: list[TextLine]) -> list[PlacedRun]:
         placed = []
         for line in lines:
             if line is not lines[0]:
@@ -114,7 +114,7 @@ class _Writer:
                         after_mark and run.text[0].isascii() and run.text[0].isalnum()
                     ):
                         builder.space()
-                    placed.append(Placed(builder.offset, run, line))
+                    placed.append(PlacedRun(builder.offset, run, line))
                     builder.write(run.text)
                 after_mark = run.is_mark
                 if run.then:

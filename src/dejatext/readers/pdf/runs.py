@@ -12,7 +12,7 @@ from pypdfium2 import raw
 
 from dejatext.readers.pdf import bidi, engine
 from dejatext.readers.pdf.characters import LINE_END_HYPHEN, NO_CHARACTER
-from dejatext.readers.pdf.model import Box, Run, Style, enclose
+from dejatext.readers.pdf.glyphs import Rectangle, Run, Style, enclose
 
 WIDE_GAP = 0.8
 """In ems. A gap this wide may be the gutter between two columns."""
@@ -52,7 +52,7 @@ def read_runs(opened: engine.OpenPage, characters: str) -> list[Run]:
 def in_words(run: Run, opened: engine.OpenPage) -> list[Run]:
     words = [run.part(*found.span()) for found in _WORD.finditer(run.text)]
     for word in words:
-        cells = [Box(*opened.text.get_charbox(word.glyphs[at], loose=True)) for at in (0, -1)]
+        cells = [Rectangle(*opened.text.get_charbox(word.glyphs[at], loose=True)) for at in (0, -1)]
         word.left, _, word.right, _ = enclose(cells).turned(run.style.turn)
     return words
 
@@ -144,7 +144,7 @@ class _Glyphs:
             glyphs = [at for at in indexes if not self._characters[at].isspace()] or indexes[:1]
             text = "".join(self._characters[at] for at in glyphs)
             box = enclose([self._box(at, style.turn) for at in glyphs])
-            left = min(box.x0, Box(*origin, *origin).turned(style.turn).x0)
+            left = min(box.x0, Rectangle(*origin, *origin).turned(style.turn).x0)
             # The spaces that PDFium adds have no width, and are often misplaced.
             if box.x1 > box.x0 or not text.isspace():
                 yield Run(text, glyphs, left, box.x1, baseline, style, objects=[current])
@@ -219,17 +219,19 @@ class _Glyphs:
     def _ink_height(self, start: int, turn: int) -> float:
         current = engine.glyph_object(self._handle, start)
         boxes = [
-            Box(*self._text.get_charbox(at)).turned(turn)
+            Rectangle(*self._text.get_charbox(at)).turned(turn)
             for at in range(start, min(start + 40, len(self._characters)))
             if engine.glyph_object(self._handle, at) == current
         ]
         return max(box.y1 for box in boxes) - min(box.y0 for box in boxes)
 
-    def _box(self, at: int, turn: int) -> Box:
+    def _box(self, at: int, turn: int) -> Rectangle:
         engine.glyph_cell(self._handle, at, self._cell_address)
         left, top, right, bottom = self._cell[:]
         return (
-            Box(left, bottom, right, top).turned(turn) if turn else Box(left, -top, right, -bottom)
+            Rectangle(left, bottom, right, top).turned(turn)
+            if turn
+            else Rectangle(left, -top, right, -bottom)
         )
 
     def _is_wide_gap(self, before: int, after: int, style: Style) -> bool:

@@ -7,8 +7,8 @@ from dejatext.readers.outcome import NotReadError
 from dejatext.readers.pdf import engine, hidden, layers, legibility, obscured, ocr, pictured
 from dejatext.readers.pdf.artwork import Artwork
 from dejatext.readers.pdf.characters import read_characters
+from dejatext.readers.pdf.glyphs import Fault, Run, Sheet
 from dejatext.readers.pdf.lines import fill_sheet
-from dejatext.readers.pdf.model import Fault, Run, Sheet
 from dejatext.readers.pdf.runs import read_runs
 from dejatext.text.document import Status
 

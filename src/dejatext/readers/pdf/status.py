@@ -6,7 +6,7 @@ from itertools import groupby
 from dejatext.readers import tesseract
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.pdf.model import Fault, Sheet
+from dejatext.readers.pdf.glyphs import Fault, Sheet
 from dejatext.text.document import Document, Status
 
 _WHY = {

@@ -5,17 +5,17 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-from dejatext.readers.files import File, Place
+from dejatext.readers.files import File, FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.web.dump import Revision, Site, read_revisions
+from dejatext.readers.web.dump import Revision, SiteInfo, read_revisions
 from dejatext.readers.web.pages import WebPage
 from dejatext.tasks.isolated import Job
 from dejatext.text.document import Document, Status
 
 
 def read_articles(
-    file: File, place: Place, options: ReadOptions
+    file: File, place: FileInfo, options: ReadOptions
 ) -> Iterator[list[Document] | Job[list[Document]]]:
     number = 0
     for revision in read_revisions(file, options.revisions):
@@ -27,7 +27,7 @@ def read_articles(
 
 
 def parse_article(
-    revision: Revision, place: Place, number: int, history: bool = False
+    revision: Revision, place: FileInfo, number: int, history: bool = False
 ) -> list[Document] | Job[list[Document]]:
     """With `history`, it is named as one revision, and has the columns that order them."""
     if revision.wikitext is None:
@@ -51,7 +51,7 @@ def no_texts() -> NotReadError:
     return NotReadError("is a stub dump, which has no texts. Get the pages-articles dump.")
 
 
-def _parse(wikitext: str, site: Site) -> Document:
+def _parse(wikitext: str, site: SiteInfo) -> Document:
     from dejatext.readers.web.wikitext import read_wikitext  # Only workers need the parser.
 
     return read_wikitext(wikitext, site.namespaces)

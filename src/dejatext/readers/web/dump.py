@@ -24,7 +24,7 @@ _MAX_DEPTH = 16
 
 
 @dataclass(slots=True)
-class Site:
+class SiteInfo:
     code: str = ""
     """What other wikis call this one in their language links."""
     database: str = ""
@@ -41,7 +41,7 @@ class Site:
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    site: Site
+    site: SiteInfo
     page_id: str
     title: str
     redirect: str | None
@@ -81,7 +81,7 @@ class _Dump:
         self.parser.EntityDeclHandler = self._refuse_entity
         self.pages, self.last = 0, ""
         self._most, self._history = most, history
-        self._site = Site()
+        self._site = SiteInfo()
         self._path = [""]
         self._values: dict[str, dict[str, str]] = {"siteinfo": {}, "page": {}, "revision": {}}
         self._attributes: dict[str, str] = {}

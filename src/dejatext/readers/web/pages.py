@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.formatted import SECONDS, explain_failure
 from dejatext.readers.names import one_line
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large, vet
@@ -17,7 +17,7 @@ from dejatext.text.document import Document
 class WebPage:
     """What is known of a page before it is parsed."""
 
-    archive: Place
+    archive: FileInfo
     number: int
     """Its place in the archive, which tells two captures of one address apart."""
     name: str

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from dejatext.errors import OutputError
 from dejatext.readers.contents import Item
-from dejatext.readers.files import Place
+from dejatext.readers.files import FileInfo
 from dejatext.readers.inputs import text_size
 from dejatext.readers.web.articles import parse_article
-from dejatext.readers.web.dump import Revision, Site
+from dejatext.readers.web.dump import Revision, SiteInfo
 from dejatext.readers.web.langlinks import links_in_text
 from dejatext.tasks.isolated import run_ahead
 from dejatext.tasks.progress import Progress
@@ -46,7 +46,7 @@ ORDER BY subject, members.code
 class Subjects:
     """A subject has at most one article a language, and an article at most one subject."""
 
-    def __init__(self, folder: Path, sites: Mapping[str, Site]) -> None:
+    def __init__(self, folder: Path, sites: Mapping[str, SiteInfo]) -> None:
         self._sites, self._folder = sites, folder
         self._db = sqlite3.connect(folder / "subjects.sqlite")
         self._db.executescript(_SCHEMA)
@@ -108,7 +108,7 @@ class Subjects:
         for subject, code, title, packed in self._run(_ARTICLES):
             wikitext = zlib.decompress(packed).decode()
             revision = Revision(self._sites[code], "", title, None, "", "", wikitext)
-            yield parse_article(revision, Place(f"the {code} dump", code), subject)
+            yield parse_article(revision, FileInfo(f"the {code} dump", code), subject)
 
     def _subject(self, page: int) -> int:
         self._run(

@@ -8,12 +8,12 @@ from typing import IO, Any
 
 from warcio.statusandheaders import StatusAndHeadersParser, StatusAndHeadersParserException
 
-from dejatext.readers.files import File, Place
+from dejatext.readers.files import File, FileInfo
 from dejatext.readers.formatted import OCR_SECONDS, SECONDS
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.web.http_body import Payload, kind_of, read_payload
 from dejatext.readers.web.pages import WebPage, over_limit, stopped
-from dejatext.readers.web.payload import Payload, kind_of, read_payload
 from dejatext.readers.zips import DamageError
 from dejatext.tasks.isolated import Job
 from dejatext.text.document import Document, Status
@@ -70,7 +70,7 @@ class _Source:
 
 
 def read_warc(
-    file: File, place: Place, options: ReadOptions
+    file: File, place: FileInfo, options: ReadOptions
 ) -> Iterator[list[Document] | Job[list[Document]]]:
     """A document for each page with text. Damage is raised after the pages before it."""
     most, source = file.limit_by_record(), _Source(file)

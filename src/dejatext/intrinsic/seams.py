@@ -29,7 +29,7 @@ _BUCKETS = 509  # a prime, so that all three characters of a 3-gram choose its b
 _FUNCTION_WORDS = 120
 
 
-class Evidence:
+class SeamEvidence:
     """Time and memory grow with the square of the sentences, so give it a section at a time."""
 
     def __init__(self, prose: Prose) -> None:

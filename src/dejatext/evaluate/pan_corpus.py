@@ -19,7 +19,7 @@ class Parts(NamedTuple):
     suspicious: Path
 
 
-class Texts:
+class TextFolder:
     """The files in one folder of a corpus and one level below, by their bare names."""
 
     def __init__(self, folder: Path) -> None:
@@ -65,7 +65,7 @@ class Texts:
             )
 
 
-class Corpus:
+class PanCorpus:
     """The suspicious documents and the sources in a folder."""
 
     def __init__(self, folder: Path, parts: Parts | None = None) -> None:
@@ -78,11 +78,11 @@ class Corpus:
                 raise InputError(f"{part} is not a folder of texts.")
         parts = parts or Parts(folder / "pairs", folder / "src", folder / "susp")
         self.folder, self._pairs = folder, parts.pairs
-        self.suspicious = Texts(parts.suspicious)
-        self.sources = Texts(parts.sources)
+        self.suspicious = TextFolder(parts.suspicious)
+        self.sources = TextFolder(parts.sources)
 
     @classmethod
-    def beside(cls, truth: Path) -> "Corpus | None":
+    def beside(cls, truth: Path) -> "PanCorpus | None":
         """The corpus that a truth folder belongs to, or a file or subfolder of it."""
         folder = truth.resolve() if truth.is_dir() else truth.resolve().parent
         candidates = [folder, folder.parent]

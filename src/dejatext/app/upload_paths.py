@@ -13,7 +13,7 @@ _UNFIT = re.compile('[\x00-\x1f\x7f-\x9f:*?"<>|\u2028-\u202e\u2066-\u2069\ud800-
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-class Names:
+class UploadPaths:
     """Gives each upload a path of its own. Folders of one name merge, and files get a number."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:

@@ -51,7 +51,7 @@ class Book:
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class BookExcerpt:
     """The sentences [first, end) of a book."""
 
     book: Book
@@ -69,15 +69,15 @@ class Excerpt:
         words = self.book.index()[_WORDS, self.first : self.end + 1]
         return np.asarray(words - words[0])
 
-    def offset_in(self, whole: "Excerpt") -> int:
+    def offset_in(self, whole: "BookExcerpt") -> int:
         characters = self.book.index()[_CHARACTERS]
         return int(characters[self.first] - characters[whole.first])
 
-    def part(self, first: int, end: int) -> "Excerpt":
-        return Excerpt(self.book, self.first + first, self.first + end)
+    def part(self, first: int, end: int) -> "BookExcerpt":
+        return BookExcerpt(self.book, self.first + first, self.first + end)
 
 
-class Shelf:
+class BookCollection:
     """Takes in the texts. `left_out` says of each one that is not used why."""
 
     def __init__(self, folder: Path, runner: Runner, progress: Progress) -> None:
@@ -88,7 +88,7 @@ class Shelf:
 
     def take(self, documents: Iterable[Document]) -> None:
         self._progress.start("Reading texts")
-        for outcome in self._runner.map(partial(_shelve, self._folder), enumerate(documents)):
+        for outcome in self._runner.map(partial(_prepare, self._folder), enumerate(documents)):
             if isinstance(outcome, str):
                 self.left_out.append(outcome)
             else:
@@ -143,7 +143,7 @@ class Shelf:
             )
 
 
-def _shelve(folder: Path, item: tuple[int, Document]) -> tuple[Book, NDArray[np.void]] | str:
+def _prepare(folder: Path, item: tuple[int, Document]) -> tuple[Book, NDArray[np.void]] | str:
     number, document = item
     name = bare_name(document.name)
     if not document.status.has_text:
@@ -176,7 +176,7 @@ def _prune(book: Book, repeated: NDArray[np.bool_]) -> Book | None:
     """What is left of a copy may be an edited copy too, so a book that is half gone goes whole."""
     if not repeated.any():
         return book
-    whole = Excerpt(book, 0, book.sentences)
+    whole = BookExcerpt(book, 0, book.sentences)
     lengths = np.diff(whole.places())
     kept = ~widen(repeated, lengths)
     if (words := int(lengths[kept].sum())) < max(SHORTEST_BOOK, book.words / 2):

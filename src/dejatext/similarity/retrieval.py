@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from dejatext.errors import InputError, ModelError
 from dejatext.readers import Input, ReadOptions, read
 from dejatext.similarity.aligned import PathLike
-from dejatext.similarity.catalogue import load_model
-from dejatext.similarity.model import Model, Scorer, Scores, TrainedModel, blocks
+from dejatext.similarity.interface import CrossLanguageModel, Scorer, Scores, TrainedModel, blocks
+from dejatext.similarity.loading import load_model
 from dejatext.tasks.progress import Progress, announce_compiling
 from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document, Status
@@ -24,7 +24,7 @@ _MOST_ROWS = 64  # queries in one task, so that all cores have some
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RankedCandidate:
     name: str
     score: float
 
@@ -39,12 +39,12 @@ class Listed:
     """Why it was not read, or not in full."""
     language: str
     """Empty if it could not be told."""
-    ranking: tuple[Ranked, ...] = ()
+    ranking: tuple[RankedCandidate, ...] = ()
     """A query's best candidates, the best first."""
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
+class CandidateRanking:
     model: str
     queries: tuple[Listed, ...]
     sources: tuple[Listed, ...]
@@ -55,7 +55,7 @@ class Ranking:
 def rank(
     queries: Input | Iterable[Input],
     against: Input | Iterable[Input],
-    model: Model[Any] | PathLike | None = None,
+    model: CrossLanguageModel[Any] | PathLike | None = None,
     *,
     top: int = 10,
     language: str | None = None,
@@ -64,7 +64,7 @@ def rank(
     options: ReadOptions | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
-) -> Ranking:
+) -> CandidateRanking:
     """Rank the documents `against` for each of `queries`. Inputs are as for `check`.
 
     `model` is a model, or what `load_model` takes. By default it is the embedding, or CL-C3G if
@@ -87,13 +87,15 @@ def rank(
     if not any(rankings.values()):
         reasons = " ".join(notes + unrelated) or "A file is not its own candidate."
         raise InputError(f"Nothing could be ranked. {reasons}")
-    return Ranking(chosen.name, ours.listed(rankings), theirs.listed({}), (*notes, *unrelated))
+    return CandidateRanking(
+        chosen.name, ours.listed(rankings), theirs.listed({}), (*notes, *unrelated)
+    )
 
 
 def _choose(
-    model: Model[Any] | PathLike | None, embedding: PathLike | None, progress: Progress
-) -> tuple[Model[Any], list[str]]:
-    if isinstance(model, Model):
+    model: CrossLanguageModel[Any] | PathLike | None, embedding: PathLike | None, progress: Progress
+) -> tuple[CrossLanguageModel[Any], list[str]]:
+    if isinstance(model, CrossLanguageModel):
         return model, []
     try:
         return load_model(model or "embedding", embedding=embedding, progress=progress), []
@@ -110,7 +112,7 @@ class _Side:
         self,
         role: str,
         documents: Iterable[Document],
-        model: Model[Any],
+        model: CrossLanguageModel[Any],
         language: str | None,
         progress: Progress,
     ) -> None:
@@ -134,13 +136,15 @@ class _Side:
             first = [document.reason for document in self.documents[:1]]
             raise InputError(" ".join([f"No {role} could be read.", *first]))
 
-    def encode(self, model: Model[Any]) -> Iterator[tuple[str, NDArray[np.int64], Any]]:
+    def encode(
+        self, model: CrossLanguageModel[Any]
+    ) -> Iterator[tuple[str, NDArray[np.int64], Any]]:
         for language, numbers in self.by_language.items():
             if model.accepts(language):
                 texts = [self.documents[number].text for number in numbers]
                 yield language, np.array(numbers), model.encode(texts, language)
 
-    def name_uncovered(self, model: Model[Any]) -> Iterator[str]:
+    def name_uncovered(self, model: CrossLanguageModel[Any]) -> Iterator[str]:
         for language, numbers in self.by_language.items():
             if not model.covers(language):
                 names = ", ".join(self.documents[n].name for n in numbers[:_MOST_NAMES])
@@ -153,7 +157,7 @@ class _Side:
                     lacks = f"The model lacks {_spell(language)}{_its_own(model)}"
                     yield f"{lacks}, so each {self.role} in it {fate}: {names}."
 
-    def listed(self, rankings: dict[int, tuple[Ranked, ...]]) -> tuple[Listed, ...]:
+    def listed(self, rankings: dict[int, tuple[RankedCandidate, ...]]) -> tuple[Listed, ...]:
         return tuple(
             Listed(each.name, each.status, each.reason, self.languages[n], rankings.get(n, ()))
             for n, each in enumerate(self.documents)
@@ -168,20 +172,27 @@ def _spell(language: str) -> str:
     )
 
 
-def _its_own(model: Model[Any]) -> str:
+def _its_own(model: CrossLanguageModel[Any]) -> str:
     return f", having {', '.join(model.languages)}" if isinstance(model, TrainedModel) else ""
 
 
 def _rank_sides(
-    model: Model[Any], ours: _Side, theirs: _Side, top: int, runner: Runner, progress: Progress
-) -> tuple[dict[int, tuple[Ranked, ...]], list[str]]:
+    model: CrossLanguageModel[Any],
+    ours: _Side,
+    theirs: _Side,
+    top: int,
+    runner: Runner,
+    progress: Progress,
+) -> tuple[dict[int, tuple[RankedCandidate, ...]], list[str]]:
     """The ranking of each query by its number, and a sentence on each pair of languages left out.
 
     Only a block of scores exists at a time, and of that only the best are kept.
     """
     progress.start("Indexing")
     candidates = list(theirs.encode(model))
-    progress.start("Ranking", sum(len(v) for k, v in ours.by_language.items() if model.accepts(k)))
+    progress.start(
+        "CandidateRanking", sum(len(v) for k, v in ours.by_language.items() if model.accepts(k))
+    )
     rankings, unrelated = {}, []
     for language, numbers, encoded in ours.encode(model):
         scorers, columns = [], []
@@ -201,7 +212,9 @@ def _rank_sides(
         task = _Best(scorers, every, itself, top)
         parts = blocks(len(numbers), len(every), _MOST_ROWS)
         for number, best in zip(numbers, chain.from_iterable(runner.map(task, parts)), strict=True):
-            rankings[int(number)] = tuple(Ranked(theirs.documents[n].name, s) for n, s in best)
+            rankings[int(number)] = tuple(
+                RankedCandidate(theirs.documents[n].name, s) for n, s in best
+            )
             progress.advance()
     return rankings, unrelated
 

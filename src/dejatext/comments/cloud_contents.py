@@ -61,7 +61,7 @@ class OpinionWord:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class PolarityCounts:
     """Numbers of comments. Each is in one of them; shares are of the first three."""
 
     positive: int = 0
@@ -88,7 +88,7 @@ class ItemCloud:
     """The cloud of one item, such as a video. Its words come most frequent first."""
 
     item: str
-    tally: Tally
+    tally: PolarityCounts
     words: tuple[OpinionWord, ...]
 
 
@@ -103,7 +103,7 @@ class OpinionCloud:
 
     comments: tuple[JudgedComment, ...]
     words: tuple[OpinionWord, ...]
-    tally: Tally
+    tally: PolarityCounts
     items: tuple[ItemCloud, ...]
     languages: Mapping[str, int]
     empty: int

@@ -15,7 +15,7 @@ from dejatext.text.document import Page
 _SENTENCE_END = re.compile(r"[.!?…:。！？：؟।][\s\"'’”»«“)\]」』）]*$|\.[\"'’”»]? \([^()]*\)$")
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     x0: float
     y0: float
     x1: float
@@ -25,24 +25,24 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(0.0, self.x1 - self.x0) * max(0.0, self.y1 - self.y0)
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: "Rectangle") -> bool:
         x0, y0, x1, y1 = other
         return self.x0 <= x1 and x0 <= self.x1 and self.y0 <= y1 and y0 <= self.y1
 
-    def within(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def within(self, other: "Rectangle") -> "Rectangle":
+        return Rectangle(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
-    def turned(self, turn: int) -> "Box":
+    def turned(self, turn: int) -> "Rectangle":
         """From the page's own space to the upright frame of text with this turn, or back."""
         x0, y0, x1, y1 = self
         if turn % 2:
-            return Box(y0, x0, y1, x1) if turn == 1 else Box(-y1, -x1, -y0, -x0)
-        return Box(-x1, y0, -x0, y1) if turn else Box(x0, -y1, x1, -y0)
+            return Rectangle(y0, x0, y1, x1) if turn == 1 else Rectangle(-y1, -x1, -y0, -x0)
+        return Rectangle(-x1, y0, -x0, y1) if turn else Rectangle(x0, -y1, x1, -y0)
 
 
-def enclose(boxes: Sequence[Box]) -> Box:
+def enclose(boxes: Sequence[Rectangle]) -> Rectangle:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return Box(min(x0), min(y0), max(x1), max(y1))
+    return Rectangle(min(x0), min(y0), max(x1), max(y1))
 
 
 class Style(NamedTuple):
@@ -81,11 +81,11 @@ class Run:
     """The hidden runs that follow it."""
 
     @property
-    def box(self) -> Box:
+    def box(self) -> Rectangle:
         """In the page's own space."""
         size, turn = self.style[:2]
         top, bottom = self.baseline - 0.8 * size, self.baseline + 0.2 * size
-        return Box(self.left, top, self.right, bottom).turned(turn)
+        return Rectangle(self.left, top, self.right, bottom).turned(turn)
 
     def part(self, start: int, end: int) -> "Run":
         """Some of its characters, less the spaces around them. The box stays that of the whole."""
@@ -102,7 +102,7 @@ class Run:
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class TextLine:
     """Runs on one baseline, in reading order. On a right-to-left page x is mirrored."""
 
     runs: list[Run]
@@ -123,11 +123,11 @@ class Line:
     def ends_sentence(self) -> bool:
         return bool(_SENTENCE_END.search(self.text[-60:]))
 
-    def overlaps(self, other: "Line") -> bool:
+    def overlaps(self, other: "TextLine") -> bool:
         """Whether one is above the other."""
         return self.left < other.right and other.left < self.right
 
-    def is_level_with(self, other: "Line") -> bool:
+    def is_level_with(self, other: "TextLine") -> bool:
         return abs(self.baseline - other.baseline) < 0.5 * min(self.size, other.size)
 
 
@@ -147,11 +147,11 @@ class Sheet:
 
     number: int
     label: str = ""
-    frame: Box = field(default=Box(0, 0, 1, 1))
+    frame: Rectangle = field(default=Rectangle(0, 0, 1, 1))
     """Its edges, in the frame of its lines."""
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TextLine] = field(default_factory=list)
     """In the order in which they are drawn."""
-    asides: list[list[Line]] = field(default_factory=list)
+    asides: list[list[TextLine]] = field(default_factory=list)
     """Stamps and other paragraphs that stand outside the flow of the text."""
     hidden: list[Run] = field(default_factory=list)
     """The hidden runs that follow no visible one."""
@@ -167,7 +167,7 @@ class Sheet:
         """Whether its lines are its text, and not just a stamp on what could not be read."""
         return self.fault in (None, Fault.PICTURE)
 
-    def drop(self, lines: Sequence[Line]) -> None:
+    def drop(self, lines: Sequence[TextLine]) -> None:
         """Take these lines out of the text, but keep what was hidden among them."""
         if lines:
             gone = set(lines)
@@ -175,7 +175,7 @@ class Sheet:
             self.hidden += [each for line in lines for run in line.runs for each in run.then or ()]
 
 
-class Body(NamedTuple):
+class BodyType(NamedTuple):
     """The type in which most of a document is set."""
 
     size: float
@@ -183,5 +183,5 @@ class Body(NamedTuple):
     """From one baseline to the next."""
     bold: bool
 
-    def has_size(self, line: Line) -> bool:
+    def has_size(self, line: TextLine) -> bool:
         return 0.95 < line.size / self.size < 1.05

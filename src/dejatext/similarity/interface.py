@@ -23,7 +23,7 @@ _SAMPLE = 20_000  # code points that decide a text's language
 _KNOWN_TO_OVERRULE = 0.85  # the share of a text's words that a vocabulary needs against CLD2
 
 
-class Model(ABC, Generic[Encoded]):
+class CrossLanguageModel(ABC, Generic[Encoded]):
     """Scores texts in one language against texts in another, or in the same. Higher is closer."""
 
     name: str
@@ -79,7 +79,7 @@ class Bags:
         return cls(language, Counts.of(map(cut, texts)), np.array([*map(len, texts)], np.int64))
 
 
-class TrainedModel(Model[Bags]):
+class TrainedModel(CrossLanguageModel[Bags]):
     """A model of the words in an aligned collection. It has only that collection's languages."""
 
     def __init__(self, codes: Mapping[str, str], vocabularies: Mapping[str, Terms]) -> None:

@@ -9,14 +9,14 @@ from pathlib import Path
 from random import Random
 
 from dejatext.errors import InputError
-from dejatext.evaluate.generator.compose import Composer, Placed, render_truth, source_text
+from dejatext.evaluate.generator.books import BookCollection, BookExcerpt
+from dejatext.evaluate.generator.compose import Composer, PlacedCase, render_truth, source_text
 from dejatext.evaluate.generator.cutting import cut_documents
 from dejatext.evaluate.generator.folder import FORMAT, MANIFEST, staged, vet_folder, write
 from dejatext.evaluate.generator.layout import length
 from dejatext.evaluate.generator.plan import Anthology, Planner, Suspicious
 from dejatext.evaluate.generator.quota import shuffled
 from dejatext.evaluate.generator.recipe import Obfuscation, Operator, Recipe
-from dejatext.evaluate.generator.shelf import Excerpt, Shelf
 from dejatext.evaluate.generator.summary import CorpusSummary, compare
 from dejatext.evaluate.generator.supplied import (
     Rewrite,
@@ -66,12 +66,12 @@ def generate_corpus(
     choices = read_paraphrases(paraphrases, progress) if paraphrases else []
 
     with staged(Path(folder)) as (draft, scratch):
-        shelf = Shelf(scratch, runner, progress)
-        shelf.take(documents)
-        language = (recipe.language or shelf.main_language()).lower()
+        collection = BookCollection(scratch, runner, progress)
+        collection.take(documents)
+        language = (recipe.language or collection.main_language()).lower()
         rewrites = list(distinct(choices + (translations_into(language, rows) if rows else [])))
-        _reserve(shelf, rewrites)
-        books = shelf.distinct_books(language)
+        _reserve(collection, rewrites)
+        books = collection.distinct_books(language)
 
         random = Random(f"corpus {seed}")
         hosts, sources, given_up = cut_documents(books, recipe, random)
@@ -113,7 +113,7 @@ def generate_corpus(
         ]
         cases = sum(len(file.placed) for file in ours)
         summary = CorpusSummary(
-            len(ours), len(theirs), cases, language, shares, left_out, sorted(shelf.left_out)
+            len(ours), len(theirs), cases, language, shares, left_out, sorted(collection.left_out)
         )
         digests = {name: digest for file in written for name, digest in file.digests.items()}
         digests["pairs"] = write(draft, "pairs", _pairs(ours, names, random))
@@ -135,7 +135,7 @@ class _Written:
     origin: str | None
     words: int
     digests: dict[str, str]
-    placed: Sequence[Placed] = ()
+    placed: Sequence[PlacedCase] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +157,7 @@ class _Writer:
     def source(self, key: int | Anthology) -> _Written:
         source = self.composer.sources[key] if isinstance(key, int) else key
         name, text = self.names[key], source_text(source)
-        origin = source.book.name if isinstance(source, Excerpt) else None
+        origin = source.book.name if isinstance(source, BookExcerpt) else None
         return _Written(name, origin, length(text), self._write({f"src/{name}": text}))
 
     def _write(self, files: Mapping[str, str]) -> dict[str, str]:
@@ -178,12 +178,12 @@ def _possible_kinds(
     return kinds, reasons
 
 
-def _reserve(shelf: Shelf, rewrites: Iterable[Rewrite]) -> None:
+def _reserve(collection: BookCollection, rewrites: Iterable[Rewrite]) -> None:
     """A paraphrase's original may well come from one of the books."""
     for rewrite in rewrites:
-        shelf.reserve(" ".join(rewrite.rewritten))
+        collection.reserve(" ".join(rewrite.rewritten))
         if not rewrite.language:
-            shelf.reserve(" ".join(rewrite.original))
+            collection.reserve(" ".join(rewrite.original))
 
 
 def _shown(

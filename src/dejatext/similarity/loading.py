@@ -12,7 +12,7 @@ from dejatext.similarity.by_embedding import EmbeddingModel
 from dejatext.similarity.cng import CharacterNgrams
 from dejatext.similarity.embedding import load_embedding
 from dejatext.similarity.esa import DIMENSIONS, ExplicitSemantics, choose_concepts
-from dejatext.similarity.model import Model, TrainedModel
+from dejatext.similarity.interface import CrossLanguageModel, TrainedModel
 from dejatext.similarity.saved import read_model
 from dejatext.tasks.progress import Progress, announce_compiling
 
@@ -22,7 +22,7 @@ CNG_NAME = re.compile(r"cl-c(\d{1,9})g")
 
 def load_model(
     model: PathLike, *, embedding: PathLike | None = None, progress: Progress | None = None
-) -> Model[Any]:
+) -> CrossLanguageModel[Any]:
     """`embedding`, `cl-c3g` (with any n), or the path of a trained model.
 
     `embedding` names another pretrained model for the first: on huggingface.co, or a folder.

@@ -30,7 +30,7 @@ class Network:
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class StyleModel:
     seams: Network
     """Whether a borrowed passage starts or ends at a seam."""
     runs: Network
@@ -44,7 +44,7 @@ class Model:
 
 
 @cache
-def load_model() -> Model:
+def load_model() -> StyleModel:
     stored: dict[str, Any] = json.loads(files(__package__).joinpath("model.json").read_bytes())
     if stored["version"] != VERSION:
         raise DejatextError("The style model is of another version. Install dejatext again.")
@@ -52,4 +52,4 @@ def load_model() -> Model:
         Network(**{name: np.array(values) for name, values in stored[part].items()})
         for part in ("seams", "runs", "seaward")
     )
-    return Model(seams, runs, stored["first"], stored["further"], seaward)
+    return StyleModel(seams, runs, stored["first"], stored["further"], seaward)

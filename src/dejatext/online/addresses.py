@@ -53,7 +53,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not any(ip in each for each in _SPECIAL)
 
 
-class Guard:
+class AddressGuard:
     """Lets through public addresses, and the one host and port that the user named."""
 
     def __init__(self, named: Url, resolver: Resolver) -> None:
