@@ -139,7 +139,7 @@ def test_a_text_whose_meaning_fails_is_named_and_compared_by_words(monkeypatch, 
 
 
 def test_an_error_in_style_or_comments_costs_one_text(monkeypatch):
-    poison(monkeypatch, pipeline, "read_prose")
+    poison(monkeypatch, judging, "read_prose")
     outcomes = [each.outcome for each in style(CLASS).documents]
     assert outcomes == ["not-judged", "too-short", "too-short"]
 

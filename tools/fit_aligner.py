@@ -14,10 +14,10 @@ from itertools import permutations
 from pathlib import Path
 
 from dejatext import Document
-from dejatext.detect.words import aligner
 from dejatext.detect.origins import Origins
 from dejatext.detect.passage import Origin
 from dejatext.detect.review.claims import claim_words
+from dejatext.detect.words import aligner
 from dejatext.detect.words.matcher import Searcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
 from dejatext.evaluate.measures import Comparison
