@@ -23,7 +23,7 @@ def test_postings_are_those_that_a_plain_search_finds(tmp_path, monkeypatch, wan
     scratch.save("entries", postings.entries)
     asked = random.choice(keys, wanted)
     on_disk = Postings(scratch.load("entries"), postings.buckets)
-    entries, starts, counts = on_disk.find_sparingly(mapped, asked)
+    entries, starts, counts = mapped.find_sparingly(on_disk, asked)
     for key, start, count in zip(asked, starts, counts, strict=True):
         values = entries[start : start + count] - (key << np.uint64(24))
         assert values.tolist() == np.flatnonzero(held == key).tolist()
