@@ -97,6 +97,10 @@ def test_a_short_phrase_is_reported_only_near_a_mosaic_from_its_source():
     essay = f"{text}\n\n{rest}"
     assert coverage(matches_of(essay, writer.join(original)), span_of(phrase, essay)) == 1
     assert not matches_of(rest, writer.join(original))
+    far = f"{text}\n\n{writer.paragraph(600)} {rest}"
+    matches = matches_of(far, writer.join(original))
+    assert matches
+    assert coverage(matches, span_of(phrase, far)) == 0
 
 
 def test_a_summary_stays_whole():

@@ -16,6 +16,7 @@ _PHRASE = 8  # words, and at least the next line's share of `min_words`
 _PHRASE_SHARE = 0.4
 _MIN_RARITY = 12.0  # summed over its words; a name or a set phrase has less
 _MIN_KNOWN = 2  # phrases in summaries
+_NEAR = 500  # words from one of those
 
 
 def find_phrases(
@@ -29,17 +30,20 @@ def find_phrases(
     follows = np.append(False, (partner[:-1] >= 0) & (np.diff(partner) == 1))
     firsts = np.flatnonzero((partner >= 0) & ~follows)
     ends = np.flatnonzero((partner >= 0) & ~np.append(follows[1:], False)) + 1
-    known, phrases = 0, []
+    known, phrases = [], []
     for start, end in zip(firsts.tolist(), ends.tolist(), strict=True):
         own = suspicious[start:end]
         rarity = np.maximum(0, own["rarity"] - COMMON) @ own["weight"]
         if own["size"].sum() < least * WHOLE or rarity < _MIN_RARITY:
             continue
         around = [p for p in passages if p.start < end and start < p.end]
-        known += any(p.summary for p in around)
-        if not around:
+        if any(p.summary for p in around):
+            known.append(start)
+        elif not around:
             phrases.append(_phrase(start, source[partner[start:end]]))
-    return phrases if known >= _MIN_KNOWN else []
+    if len(known) < _MIN_KNOWN:
+        return []
+    return [each for each in phrases if any(abs(each.start - at) <= _NEAR for at in known)]
 
 
 @kernel
