@@ -125,9 +125,10 @@ def test_a_very_long_query_is_segmented_throughout(store):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_command_keeps_lines_and_spelling(store, tmp_path, encoding):
-    (tmp_path / "q.txt").write_bytes("New York café crème\r\n\r\nhotels\r\n".encode(encoding))
+    queries = "New York café crème\r\n\r\nhôtels près de la gare\r\n"
+    (tmp_path / "q.txt").write_bytes(queries.encode(encoding))
     result = run("segment", tmp_path / "q.txt", "--index", store.path, "--method", "naive")
-    assert result.stdout == "New York|café crème\n\nhotels\n"
+    assert result.stdout == "New York|café crème\n\nhôtels|près|de|la|gare\n"
 
 
 def test_wikipedias_list_ids_tags_and_quotes(store, tmp_path, monkeypatch):
