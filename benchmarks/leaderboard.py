@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.harness import DEJATEXT, Bench, Row
 from benchmarks.reuse import read_json
-from dejatext.detect.classic import METHODS
+from dejatext.detect.options import METHODS
 
 _OPTIONS = {"words-only": ["--words-only"]} | {name: ["--method", name] for name in METHODS}
 

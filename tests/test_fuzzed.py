@@ -1,6 +1,5 @@
 """Damage that checksums do not show. tools/fuzz.py looks for more of it."""
 
-import json
 import subprocess
 import sys
 import zipfile
@@ -13,8 +12,8 @@ from packing import zipped
 
 from dejatext import Document, Index, check
 from dejatext.errors import InputError
-from dejatext.index.catalogue import read_catalogue, update_catalogue
-from dejatext.index.vectors import pack
+from dejatext.index.catalogue import read_catalogue, write_catalogue
+from dejatext.index.records import pack_records
 from dejatext.phrases.build import build_phrases
 from dejatext.phrases.examples import Examples
 from dejatext.phrases.folder import new_edition, open_edition
@@ -100,21 +99,21 @@ def test_a_library_whose_checksums_fit_its_damage(library, name, change):
         check([Document(PROSE, "new")], [library], words_only=True)
 
 
-@pytest.mark.parametrize(
-    ("table", "cells"),
-    [
-        ("segments", {"words": "../elsewhere.words"}),
-        ("documents", {"entry": 7}),
-        ("documents", {"segment": 7}),
-        ("documents", {"words": "many"}),
-        ("documents", {"about": json.dumps([])}),
-    ],
-)
-def test_a_catalogue_whose_seal_fits_its_damage(library, table, cells):
+@pytest.mark.parametrize("cells", [{"words": "../else.words"}, {"entries": 7}, {"weight": "much"}])
+def test_a_catalogue_whose_seal_fits_its_damage(library, cells):
     old = read_catalogue(library)
-    rows = {key: row._replace(**cells) for key, row in getattr(old, table).items()}
-    update_catalogue(library, old, replace(old, **{table: rows}))
+    rows = {key: row._replace(**cells) for key, row in old.segments.items()}
+    write_catalogue(library / "catalogue.sqlite", replace(old, segments=rows))
     with pytest.raises(InputError, match="is damaged"):
+        Index(library).documents()
+
+
+@pytest.mark.parametrize("fields", [{"about": "[]"}, {"name": 7}, {"labels": "{"}])
+def test_records_whose_checksums_fit_their_damage(library, fields):
+    (record,), (file,) = read_catalogue(library).documents(), library.glob("*.records")
+    file.unlink()
+    write_pages(file, pack_records([record._replace(identity="", **fields)]), sync=False)
+    with pytest.raises(InputError, match=f"{file.name} is damaged"):
         Index(library).documents()
 
 
@@ -133,7 +132,7 @@ def test_a_catalogue_whose_seal_fits_its_damage(library, table, cells):
 def test_vectors_whose_checksums_fit_their_damage(tmp_path, name, change):
     Index(tmp_path).add([Document(PROSE, "log")])
     (file,) = tmp_path.glob("*.meaning")
-    arrays = {each: Pages(file)[each].copy() for each in pack([])}
+    arrays = {key: each.copy() for key, each in Pages(file).items()}
     file.unlink()
     write_pages(file, arrays | {name: change(arrays[name])}, sync=False)
     with pytest.raises(InputError, match="is damaged"):

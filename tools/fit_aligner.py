@@ -10,21 +10,21 @@ import gzip
 import json
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
 from dejatext import Document
-from dejatext.detect.origins import Origins
-from dejatext.detect.passage import Origin
+from dejatext.detect.matcher import Findings, Query
 from dejatext.detect.review.claims import claim_words
 from dejatext.detect.words import aligner
-from dejatext.detect.words.matcher import Searcher
+from dejatext.detect.words.matcher import WordMatcher
 from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_annotations
 from dejatext.evaluate.measures import Comparison
 from dejatext.evaluate.pan_corpus import PanCorpus
-from dejatext.fingerprint.segment import build_segments
+from dejatext.index.builder import Encoder, build_corpus
+from dejatext.index.origin import Origin
 from dejatext.readers import read
-from dejatext.tasks.runner import Runner
 from dejatext.text.rarity import read_words
 
 MIN_WORDS = 20
@@ -72,13 +72,18 @@ def alignment_scorer(folder, half):
 
 
 def search_scorer(folder):
-    segments = build_segments(read(folder / "src"), MIN_WORDS, Runner())
-    entries = enumerate(entry for segment in segments for entry in segment.entries)
-    origins = [Origin(Path(e.about.name).name, e.text, e.about, owner) for owner, e in entries]
-    searcher = Searcher(Origins(origins, segments), 0, MIN_WORDS)
-    documents = [(Path(d.name).name, read_words(d.text)) for d in read(folder / "susp")]
+    sources = [replace(each, name=Path(each.name).name) for each in read(folder / "src")]
+    matcher = WordMatcher(build_corpus(sources, Encoder(MIN_WORDS, None)), MIN_WORDS)
+    queries = [
+        Query(Path(d.name).name, d.text, read_words(d.text), 0) for d in read(folder / "susp")
+    ]
+
+    def search(query):
+        matcher.match(query, findings := Findings())
+        return query.name, query.words, findings.passages
+
     cases = read_cases(folder)
-    return lambda: plagdet(cases, [(n, w, searcher.search(w, -1)[0]) for n, w in documents])
+    return lambda: plagdet(cases, list(map(search, queries)))
 
 
 def alarm_scorer(path):

@@ -206,26 +206,25 @@ def phrases(sealed=False):
 def library(sealed=False):
     import numpy as np
 
-    from dejatext.index import catalogue as stored
+    from dejatext.index.catalogue import Catalogue, SegmentRow, read_catalogue, write_catalogue
     from dejatext.store.pages import Pages, write_pages
 
     dejatext.Index(WORK / "lib").add([dejatext.Document(PROSE, "log")], words_only=True, workers=1)
-    old = stored.read_catalogue(WORK / "lib")
-    (words,) = old.files
-    arrays = {name: each for name, (each, _) in Pages(WORK / "lib" / words)._arrays.items()}
-    rows = json.dumps([*old.segments.values(), *old.documents.values()]).encode()
+    old = read_catalogue(WORK / "lib")
+    files = {file: Pages(WORK / "lib" / file) for file in old.files}
+    arrays = {name: each for pages in files.values() for name, each in pages.items()}
+    rows = json.dumps(*old.segments.values()).encode()
 
     def seal(parts):
-        folder, cells = unpacked({stored.CATALOGUE: b""}), valid_json(parts.pop("rows"))
+        folder, cells = unpacked({"catalogue.sqlite": b""}), valid_json(parts.pop("rows"))
         try:
-            segment, document = stored.SegmentRow(*cells[0]), stored.DocumentRow(*cells[1])
             changed = {name: np.frombuffer(parts[name], arrays[name].dtype) for name in parts}
-            new = stored.Catalogue(old.settings, {segment.id: segment}, {document.id: document})
-            stored.create_catalogue(folder / stored.CATALOGUE, old.settings)
-            stored.update_catalogue(folder, stored.Catalogue(old.settings, {}, {}), new)
+            new = Catalogue(folder, old.settings, {1: SegmentRow(*cells)})
+            write_catalogue(folder / "catalogue.sqlite", new)
+            for file, pages in files.items():
+                write_pages(folder / file, {name: changed[name] for name in pages}, sync=False)
         except (LookupError, TypeError, ValueError, OverflowError) as error:
             raise dejatext.DejatextError from error
-        write_pages(folder / words, changed, sync=False)
         return folder
 
     def run(parts):
@@ -282,13 +281,12 @@ def meaning():
     import numpy as np
 
     from dejatext.index.snapshot import forget_snapshots
-    from dejatext.index.vectors import pack
     from dejatext.store.pages import Pages, write_pages
 
     index = dejatext.Index(WORK / "lib")
     index.add([dejatext.Document(PROSE * 3, name) for name in "ab"], workers=1)
     (file,) = index.path.glob("*.meaning")
-    arrays = {name: Pages(file)[name].copy() for name in pack([])}
+    arrays = {name: each.copy() for name, each in Pages(file).items()}
 
     def run(parts):
         kinds = {name: each.dtype for name, each in arrays.items()}

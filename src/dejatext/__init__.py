@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from dejatext.comments.match import match_items, rank_comments
     from dejatext.comments.reading import read_comments
     from dejatext.detect.pairs import Pair
-    from dejatext.detect.pipeline import align, check
+    from dejatext.detect.pairwise import align
+    from dejatext.detect.pipeline import check
     from dejatext.detect.result import (
         CheckedDocument,
         Group,
@@ -91,7 +92,8 @@ _HOMES = {
     "comments.cloud_contents": "OpinionCloud",
     "reprints.clusters": "Cluster Witness find_clusters",
     "detect.pairs": "Pair",
-    "detect.pipeline": "align check",
+    "detect.pairwise": "align",
+    "detect.pipeline": "check",
     "detect.result": "CheckedDocument Group Kind Match Result SharedPassage Source",
     "intrinsic.judging": "judge_style style",
     "intrinsic.findings": "DocumentStyle StylePassage StyleResult",

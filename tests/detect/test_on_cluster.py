@@ -8,12 +8,10 @@ import pytest
 from prose import Writer
 
 from dejatext import Document, Index, Kind, check
-from dejatext.detect.meaning import shelves
 from dejatext.errors import ClusterError, InputError
-from dejatext.fingerprint import segment
-from dejatext.index import adding, handover, ranges
-from dejatext.index.shared_model import SharedModel
+from dejatext.index import adding, builder
 from dejatext.index.snapshot import open_snapshot
+from dejatext.readers import inputs
 from dejatext.similarity.embedding import load_embedding
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -29,10 +27,9 @@ def here(tmp_path, monkeypatch):
 
 
 def test_words_give_the_same_result_though_a_worker_is_killed(cluster, here, monkeypatch):
-    # So few texts then make several parts, segments and ranges of keys.
-    monkeypatch.setattr(handover, "PART_SIZE", 60_000)
-    monkeypatch.setattr(ranges, "_RANGE_POSTINGS", 8000)
-    monkeypatch.setattr(segment, "_SEGMENT_BLOCKS", 400)
+    # So few texts then make several batches and segments.
+    monkeypatch.setattr(builder, "_REMOTE_TASK_SIZE", 60_000)
+    monkeypatch.setattr(builder, "_SEGMENT_BLOCKS", 400)
     writer = Writer(1)
     everywhere, task, *passages = (writer.paragraph(70) for _ in range(8))
     rows = [
@@ -58,8 +55,7 @@ def test_words_give_the_same_result_though_a_worker_is_killed(cluster, here, mon
     assert not list(here.glob(".dejatext-*"))
 
 
-def test_meaning_gives_the_same_result_in_files_and_libraries(cluster, here, monkeypatch):
-    monkeypatch.setattr(shelves, "SHELF_WINDOWS", 6000)
+def test_meaning_gives_the_same_result_in_files_and_libraries(cluster, here):
     Path("sources/gone.txt").write_text("")
     Path("sources/fog-signals.txt").rename("fog.txt")
     Index("lib").add("fog.txt", cluster=cluster.address)
@@ -68,7 +64,7 @@ def test_meaning_gives_the_same_result_in_files_and_libraries(cluster, here, mon
     assert Index("later").add(cluster=cluster.address).given_vectors == 1
     assert arrays_of("lib") == arrays_of("alone") == arrays_of("later")
 
-    long = Document(Writer(2).paragraph(80_000), "long")  # Its windows need an index.
+    long = Document(Writer(2).paragraph(80_000), "long")  # Its windows are searched by their signs.
     spread = check("essays", ["sources", "lib", long], cluster=cluster.address)
     assert spread == check("essays", ["sources", "lib", long])
     kinds = {match.kind for document in spread.documents for match in document.matches}
@@ -89,6 +85,21 @@ def test_other_ways_to_check_give_the_same_result(cluster, here, against, option
     spread = check("essays", against, words_only=True, cluster=cluster.address, **options)
     assert spread == check("essays", against, words_only=True, **options)
     assert any(document.matches for document in spread.documents)
+
+
+def test_the_coordinator_reads_no_source(cluster, here, monkeypatch):
+    alone = check("essays", "sources", words_only=True)
+    read_file, opened = inputs.read_file, set()
+
+    def watched(path, *rest):
+        opened.add(path.parent.name)
+        return read_file(path, *rest)
+
+    monkeypatch.setattr(inputs, "read_file", watched)
+    assert check("essays", "sources", words_only=True, cluster=cluster.address) == alone
+    assert len(Index("lib").add("sources", words_only=True, cluster=cluster.address).added) == 3
+    assert opened == {"essays"}
+    assert not Index("lib").add("sources", words_only=True).added
 
 
 def test_a_library_is_the_same_though_a_worker_is_killed(cluster, here):
@@ -114,7 +125,7 @@ def test_what_workers_wrote_before_a_failure_is_kept_or_swept(cluster, here, mon
     commit = adding.Writer.commit
 
     def commit_once(self, *rows, **more):
-        if self.catalogue.documents:
+        if self.catalogue.segments:
             raise KeyboardInterrupt
         commit(self, *rows, **more)
 
@@ -138,10 +149,12 @@ def test_damage_that_a_worker_meets_is_named(cluster, here):
 
 
 def test_a_worker_without_the_same_model_says_so(tmp_path):
+    load, (name, digest) = load_embedding().__reduce__()
+    assert load(name, digest) is load_embedding()
     with pytest.raises(ClusterError, match="has another version of"):
-        SharedModel(load_embedding().name, "00000000").load()
+        load(name, "00000000")
     with pytest.raises(ClusterError, match=r"cannot load the model.*--words-only"):
-        SharedModel(str(tmp_path), "00000000").load()
+        load(str(tmp_path), digest)
 
 
 def test_classic_methods_are_refused():
@@ -150,8 +163,8 @@ def test_classic_methods_are_refused():
 
 
 def arrays_of(library):
-    (stored,) = open_snapshot(library).segments
-    arrays = [stored.pages[name] for name in ("postings", "lengths", "chunks")]
+    (stored,) = open_snapshot(library).segments.values()
+    arrays = [stored.arrays[name] for name in ("postings", "lengths", "chunks")]
     if stored.meaning:
         arrays += [stored.meaning[name] for name in ("signs", "sentences", "starts", "flags")]
     return [array.tobytes() for array in arrays]

@@ -20,7 +20,8 @@ from typer.testing import CliRunner
 
 from dejatext import DejatextError, Document, Index
 from dejatext.cli import app
-from dejatext.index.snapshot import is_library, open_snapshot
+from dejatext.index.folder import is_library
+from dejatext.index.snapshot import open_snapshot
 from dejatext.store.pages import PAGE, DamagedFileError, Pages, write_pages
 
 
@@ -71,7 +72,9 @@ def watching(step, synced=lambda descriptor: None):
 
     class Connection(sqlite3.Connection):
         def execute(self, statement, *rest):
-            if statement.startswith(("BEGIN IMMEDIATE", "UPDATE", "COMMIT", "VACUUM")):
+            if statement.startswith(
+                ("BEGIN IMMEDIATE", "DELETE FROM seal", "DROP", "COMMIT", "VACUUM")
+            ):
                 step(sqlite3.OperationalError("database or disk is full"))
             return super().execute(statement, *rest)
 
@@ -105,7 +108,7 @@ def test_a_kill_or_a_power_cut_at_any_step(change, copy):
 
     def crash(_error=None):
         wrecks.extend([copy(path), cut := copy(path)])
-        for file in path.glob("*.words"):
+        for file in [*path.glob("*.words"), *path.glob("*.records")]:
             if file.name not in listed:
                 os.remove(cut / file.name)  # noqa: PTH107 (Path.unlink is being watched)
             elif file.stat().st_ino not in written:
@@ -122,6 +125,19 @@ def test_a_kill_or_a_power_cut_at_any_step(change, copy):
         if change != "remove" or state(wreck) == old:
             assert outcome(change, wreck) == new
             assert len(list(wreck.glob("*.words"))) == len(open_snapshot(wreck).segments)
+
+
+def test_a_kill_at_any_step_of_moving_from_format_1(copy):
+    path, wrecks = copy(Path(__file__).parent / "format-1"), []
+    old = state(path)
+    with watching(lambda _: wrecks.append(copy(path))):
+        CHANGES["add"](Index(path))
+    new = state(path)
+    assert len(old) == 3 and new.items() > old.items()
+    assert {state(wreck) == old for wreck in wrecks} == {True, False}
+    for wreck in wrecks:
+        assert state(wreck) in (old, new)
+        assert outcome("add", wreck) == new
 
 
 def test_a_kill_at_any_step_of_making_a_library(copy, tmp_path):
@@ -200,11 +216,11 @@ def test_a_killed_process_leaves_neither_its_lock_nor_half_a_commit(copy, origin
 
 def answers(path, keys):
     found = []
-    for segment in open_snapshot(path).segments:
-        starts, counts = segment.postings.find(keys)
-        entries = segment.postings.entries
+    for segment in open_snapshot(path).segments.values():
+        entries, starts, counts = segment.find(keys)
         found += [entries[a : a + n].tolist() for a, n in zip(starts, counts, strict=True) if n]
-    return found, list(open_snapshot(path).documents())
+    named = open_snapshot(path).catalogue.find("name", "c")
+    return found, named, list(open_snapshot(path).documents())
 
 
 def harms(data, stride):
@@ -216,10 +232,10 @@ def harms(data, stride):
 
 def test_damage_to_any_file_is_named_and_never_answered_from(copy):
     path = copy()
-    held = [segment.postings.entries for segment in open_snapshot(path).segments]
+    held = [segment.arrays["postings"] for segment in open_snapshot(path).segments.values()]
     keys = np.concatenate(held) >> np.uint64(24)
     right = answers(path, keys)
-    for file in [*path.glob("*.words"), path / "catalogue.sqlite"]:
+    for file in [*path.glob("*.words"), *path.glob("*.records"), path / "catalogue.sqlite"]:
         data = file.read_bytes()
         for harmed in [*harms(data, 97), None]:
             file.unlink()
@@ -241,7 +257,7 @@ def test_damage_to_any_file_is_named_and_never_answered_from(copy):
 
 def test_a_changed_row_is_noticed(copy):
     file = copy() / "catalogue.sqlite"
-    file.write_bytes(file.read_bytes().replace(b'"/c"', b'"/x"'))
+    file.write_bytes(file.read_bytes().replace(b"key_words20", b"key_words21"))
     with pytest.raises(DejatextError, match=r"catalogue\.sqlite is damaged"):
         open_snapshot(file.parent)
 
@@ -257,7 +273,7 @@ def test_without_its_catalogue_a_library_is_left_alone(copy):
 
 def test_verify_names_the_documents_and_repair_saves_the_rest(copy):
     path = copy()
-    file = open_snapshot(path).segments[0].pages.path
+    file = open_snapshot(path).segments[1].arrays.path
     data = bytearray(file.read_bytes())
     data[2 * PAGE] ^= 1
     file.unlink()

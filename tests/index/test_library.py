@@ -15,14 +15,13 @@ from typer.testing import CliRunner
 
 from dejatext import DejatextError, Document, Index, Page, Span
 from dejatext.cli import app
-from dejatext.fingerprint.segment import build_segments
-from dejatext.index import adding, drafts, intake, settings, snapshot
+from dejatext.index import adding, builder, intake, settings, snapshot
+from dejatext.index.builder import Encoder, build_corpus
 from dejatext.index.snapshot import open_snapshot
 from dejatext.similarity.download import DEFAULT_MODEL
-from dejatext.store.packed import PackedText
+from dejatext.store.packed import pack_text
 from dejatext.store.pages import Pages
 from dejatext.tasks.progress import Progress
-from dejatext.tasks.runner import Runner
 from dejatext.text.document import Region, Role
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -48,6 +47,11 @@ def add(*inputs, **options):
 
 def texts(path="lib"):
     return {document.name: document.text for document in open_snapshot(path).documents()}
+
+
+def built(documents):
+    (member,) = build_corpus(documents, Encoder(20, None)).members
+    return member.segment
 
 
 def essays(number, words=120):
@@ -162,9 +166,9 @@ def test_a_changed_file_is_replaced_but_not_by_an_unreadable_one():
 def test_an_untouched_file_is_not_parsed_again(monkeypatch):
     monkeypatch.setattr(intake, "_SETTLED", -1)
     add("sources")
-    asked, read = [], intake.read
+    asked, read = [], intake.read_sources
     monkeypatch.setattr(
-        intake, "read", lambda files, *rest: read(asked.extend(files) or files, *rest)
+        intake, "read_sources", lambda files, *rest: read(asked.extend(files) or files, *rest)
     )
     Path("sources/fog-signals.txt").write_text("A second draft.")
     assert len(add("sources").unchanged) == 2
@@ -228,10 +232,12 @@ def test_merging_keeps_few_segments_with_the_keys_of_a_fresh_build():
     Index("lib").remove(document.name for document in documents[::3])
     Index("lib").compact()
     del documents[::3]
-    (stored,), (fresh,) = open_snapshot("lib").segments, build_segments(documents, 20, Runner())
-    assert np.array_equal(stored.postings.entries, fresh.postings.entries)
-    keys = np.concatenate([fresh.postings.entries >> np.uint64(24), np.arange(9, dtype=np.uint64)])
-    assert np.array_equal(stored.postings.find(keys)[1], fresh.postings.find(keys)[1])
+    (stored,), fresh = open_snapshot("lib").segments.values(), built(documents)
+    assert np.array_equal(stored.arrays["postings"], fresh.arrays["postings"])
+    keys = np.concatenate(
+        [fresh.arrays["postings"] >> np.uint64(24), np.arange(9, dtype=np.uint64)]
+    )
+    assert np.array_equal(stored.find(keys)[2], fresh.find(keys)[2])
     assert texts() == {document.name: document.text for document in documents}
 
 
@@ -239,9 +245,11 @@ def test_compacting_erases_text_name_and_keys():
     secret = Document(Writer(9).paragraph(300), "Zebulon", metadata={"author": "Quixote"})
     draft = Document(Writer(8).paragraph(300), "draft", origin="/draft")
     add(secret, draft, *essays(3))
-    (segment,) = build_segments([secret, draft], 20, Runner())
-    traces = [b"Zebulon", b"Quixote", *(PackedText.of(d.text).chunks[0] for d in (secret, draft))]
-    runs = segment.postings.entries[segment.postings.entries >> np.uint64(24) & np.uint64(1) == 1]
+    segment = built([secret, draft])
+    traces = [b"Zebulon", b"Quixote", *(pack_text(d.text)[0] for d in (secret, draft))]
+    runs = segment.arrays["postings"][
+        segment.arrays["postings"] >> np.uint64(24) & np.uint64(1) == 1
+    ]
     traces += [posting.tobytes()[3:] for posting in runs]
 
     def left():
@@ -265,7 +273,7 @@ def test_an_interrupted_addition_resumes(monkeypatch):
             if self.steps > 15:
                 raise KeyboardInterrupt
 
-    monkeypatch.setattr(drafts, "TASK_SIZE", 1)
+    monkeypatch.setattr(builder, "TASK_SIZE", 1)
     monkeypatch.setattr(adding, "MAX_WEIGHT", 10_000)
     documents = essays(20)
     with pytest.raises(KeyboardInterrupt):
@@ -339,7 +347,7 @@ def test_vectors_come_later_and_survive_a_merge():
     merged.write_bytes(merged.read_bytes()[:-1])
     assert texts()
     with pytest.raises(DejatextError, match=merged.name):
-        assert open_snapshot("lib").segments[0].meaning
+        assert all(each.meaning for each in open_snapshot("lib").segments.values())
     repaired = run("index repair lib").stdout
     assert "vectors of" in repaired and "No text is lost" in repaired
     assert Index("lib").add().given_vectors == len(texts())
@@ -362,7 +370,7 @@ def test_another_model_other_tables_and_a_newer_format_are_refused(monkeypatch):
         with pytest.raises(DejatextError, match=r"other word tables.*build a new"):
             add("essays")
     with closing(sqlite3.connect("lib/catalogue.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     for line in "list lib", "verify lib", "add lib essays", "compact lib":
         assert "Upgrade dejatext" in run(f"index {line}", 2).stderr
 
@@ -377,5 +385,5 @@ def test_a_library_of_format_1_still_opens_and_grows():
     Index("lib").compact()
     documents = list(open_snapshot("lib").documents())
     assert len(documents) == 3
-    (stored,), (fresh,) = open_snapshot("lib").segments, build_segments(documents, 20, Runner())
-    assert np.array_equal(stored.postings.entries, fresh.postings.entries)
+    (stored,), fresh = open_snapshot("lib").segments.values(), built(documents)
+    assert np.array_equal(stored.arrays["postings"], fresh.arrays["postings"])

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from dejatext import DejatextError
 from dejatext.store.atomic import write_whole
 from dejatext.store.cache import cached_array
-from dejatext.store.packed import PackedText
-from dejatext.store.postings import KEY_BITS, VALUE_MASK, Postings, pack
-from dejatext.tasks.runner import Runner
+from dejatext.store.packed import PackedText, pack_text
+from dejatext.store.postings import KEY_BITS, VALUE_MASK, Postings, index_postings, pack
 
 KEYS = st.sampled_from([0, 1, 2**39, 2**KEY_BITS - 1]) | st.integers(0, 2**KEY_BITS - 1)
 
@@ -17,12 +16,12 @@ KEYS = st.sampled_from([0, 1, 2**39, 2**KEY_BITS - 1]) | st.integers(0, 2**KEY_B
     st.lists(st.tuples(KEYS, st.integers(0, VALUE_MASK - 1)), max_size=40),
     st.integers(1, 30),
     st.lists(KEYS),
-    st.integers(1, 5),
 )
-def test_postings_agree_with_a_scan(pairs, copies, absent, workers):
+def test_postings_agree_with_a_scan(pairs, copies, absent):
     pairs = pairs * copies
     keys, values = np.array(pairs, np.uint64).reshape(-1, 2).T
-    postings = Postings.sort(pack(keys, values), Runner(workers))
+    entries = np.sort(pack(keys, values))
+    postings = Postings(entries, index_postings(entries))
     wanted = [*set(keys.tolist()), *absent]
     for key, start, count in zip(wanted, *postings.find(np.array(wanted, np.uint64)), strict=True):
         found = postings.entries[start : start + count] & np.uint64(VALUE_MASK)
@@ -32,7 +31,7 @@ def test_postings_agree_with_a_scan(pairs, copies, absent, workers):
 @given(st.integers(0, 210_000), st.integers(0, 210_000))
 def test_packed_text_slices_as_a_string_does(start, end):
     text = "".join(f"{number}é𝒜\ud800" for number in range(25_000))
-    assert PackedText.of(text)[start:end] == text[start:end]
+    assert PackedText(pack_text(text), len(text))[start:end] == text[start:end]
 
 
 def test_a_failed_write_leaves_the_old_file_alone(tmp_path):

@@ -161,7 +161,7 @@ def _lay_out(record: JobRecord, data: DataFolder) -> dict[Role, list[Path]]:
 
 def _as_files(paths: Iterable[Path]) -> Iterator[Path]:
     """An uploaded folder is never opened as a library, whose catalogue could name any file."""
-    from dejatext.index.catalogue import is_library
+    from dejatext.index.folder import is_library
 
     for path in sorted(paths):
         yield from _as_files(path.iterdir()) if is_library(path) else [path]

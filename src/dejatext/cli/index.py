@@ -233,5 +233,6 @@ def _listed(verb: str, names: Sequence[str]) -> list[str]:
 def _describe(damage: Iterable["Damage"]) -> Iterable[str]:
     for each in damage:
         what = "vectors" if each.only_vectors else "text and keys"
-        yield f"{each.file} {each.problem}. It holds the {what} of:"
+        held = f"the {what} of:" if each.documents else "the names of some documents."
+        yield f"{each.file} {each.problem}. It holds {held}"
         yield from (f"  {name}" for name in each.documents)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dejatext.detect.classic import BLIND_SPOTS
+from dejatext.detect.options import BLIND_SPOTS
 from dejatext.detect.result import LOWEST_MIN_WORDS
 
 # readable=False: one file without read permission must not stop the run.

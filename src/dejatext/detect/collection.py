@@ -1,155 +1,166 @@
 """Gathering what a check compares: each text once, under a name of its own, in a fixed order."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import accumulate, chain
+
+import numpy as np
 
 from dejatext.detect.caveats import Caveat
-from dejatext.detect.libraries import Opened, Own, OwnEntries, as_sources, take_stock
-from dejatext.detect.origins import Origins
-from dejatext.detect.passage import Origin
-from dejatext.detect.result import Library, Settings, Source
+from dejatext.detect.libraries import (
+    Opened,
+    Own,
+    OwnEntries,
+    as_sources,
+    list_members,
+    origin_of,
+    total,
+)
+from dejatext.detect.result import CheckedDocument, Library, Settings, Source
 from dejatext.detect.selection import Selection
 from dejatext.errors import InputError
-from dejatext.fingerprint.segment import Segment
+from dejatext.index.builder import Builder, Encoded
+from dejatext.index.corpus import Corpus, Member
+from dejatext.index.origin import NOBODY, Origin
+from dejatext.index.records import Record
 from dejatext.readers.distinct import distinct_names, each_once, named_apart
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document
 from dejatext.text.rarity import read_words
-from dejatext.text.tokens import Words, count_words
+from dejatext.text.tokens import Words
 
 
 @dataclass(frozen=True, slots=True)
+class Inputs:
+    documents: Iterable[Document]
+    sources: Iterable[Document]
+    templates: Iterable[Document]
+    libraries: Sequence[Opened]
+    as_files: Sequence[Opened]
+    """The libraries that are searched by their texts, not by their keys."""
+
+
 class Collection:
-    documents: list[tuple[int, Document]]
-    """Those to be checked, each after the number of its submission."""
-    origins: Origins
-    templates: list[tuple[Origin, Words]]
-    plain_sources: list[Source]
-    libraries: list[Library]
-    caveats: list[Caveat]
-    own_entries: OwnEntries
-
-    @property
-    def submissions(self) -> int:
-        return 1 + max(owner for owner, _ in self.documents)
-
-    def sources(self, named: Container[str]) -> tuple[Source, ...]:
-        """All that were given as files or texts, and of libraries' documents the `named` ones."""
-        listed = list(self.plain_sources)
-        for number, origin in self.origins.made.items():
-            if origin.name in named:
-                part = self.origins.part_of(number)
-                source = describe(
-                    origin.name, origin.about, int(part.segment.words[number - part.first])
-                )
-                listed.append(replace(source, library=part.library))
-        return tuple(sorted(listed, key=lambda source: source.name))
-
-    @property
-    def template_sources(self) -> tuple[Source, ...]:
-        return tuple(describe(o.name, o.about, count_words(words)) for o, words in self.templates)
-
-
-def describe(name: str, about: Document, words: int) -> Source:
-    details = about.status, about.reason, about.encoding, words
-    return Source(name, *details, unread_pages=about.unread_pages, metadata=about.metadata)
-
-
-def gather(
-    documents: Iterable[Document],
-    sources: Iterable[Document],
-    templates: Iterable[Document],
-    libraries: Sequence[Opened],
-    as_files: Sequence[Opened],
-    selection: Selection,
-    settings: Settings,
-    build: Callable[[Iterable[Document]], list[Segment]],
-    progress: Progress,
-) -> Collection:
     """A template is neither checked nor searched, even if it lies among the documents.
 
-    A document that is among the sources too keeps its name, and is not its own source. The
-    libraries `as_files` are searched by their texts, not by their keys.
+    A document that is among the sources too keeps its name, and is not its own source.
     """
-    names: set[str] = set()
-    progress.start("Reading documents")
-    seen: set[str] = set()
-    supplied = named_apart(each_once(templates, seen, progress), names)
-    # Without its template, a whole class would seem to have copied from each other.
-    if unread := next((each for each in supplied if not each.status.has_text), None):
-        raise InputError(f"The template could not be read: {unread.reason}")
-    checked = named_apart(each_once(documents, set(seen), progress), names)
-    numbers: dict[tuple[bool, str], int] = {}
-    owned = [
-        (numbers.setdefault((bool(d.submission), d.submission or d.name), len(numbers)), d)
-        for d in checked
-    ]
-    own_entries = OwnEntries([*libraries, *as_files], owned)
-    own = {d.origin: Own(owner, d.name) for owner, d in owned if d.origin} | own_entries.by_origin()
-    copies = {origin for origin, each in own.items() if each.name}
 
-    progress.start("Reading sources")
-    sources = each_once(
-        chain(sources, as_sources(as_files)),
-        seen if settings.sources_only else seen | copies,
-        progress,
-    )
-    sources = (d for d in sources if not d.status.has_text or selection.accepts(d.metadata))
-    segments = build(sources)
-    entries = [entry for segment in segments for entry in segment.entries]
-    fresh = distinct_names([e.about for e in entries if e.about.origin not in copies], names)
-    origins: list[Origin] = []
-    for number, entry in enumerate(entries, len(numbers)):
-        owner, name = own.get(entry.about.origin) or Own(number)
-        name = name or next(fresh)
-        origins.append(Origin(name, entry.text, entry.about, owner, number=len(origins)))
-    listed = [describe(o.name, o.about, e.words) for o, e in zip(origins, entries, strict=True)]
-
-    if not settings.sources_only and len(numbers) > 1:
-        peers = build(checked)
-        owner_of = {document.name: owner for owner, document in owned}
-        origins += [
-            Origin(e.about.name, e.text, e.about, owner_of[e.about.name], peer=True, number=number)
-            for number, e in enumerate((e for peer in peers for e in peer.entries), len(entries))
+    def __init__(
+        self,
+        inputs: Inputs,
+        selection: Selection,
+        settings: Settings,
+        builder: Builder,
+        progress: Progress,
+    ) -> None:
+        names: set[str] = set()
+        seen: set[str] = set()
+        progress.start("Reading documents")
+        supplied = named_apart(each_once(inputs.templates, seen, progress), names)
+        # Without its template, a whole class would seem to have copied from each other.
+        if unread := next((each for each in supplied if not each.status.has_text), None):
+            raise InputError(f"The template could not be read: {unread.reason}")
+        self.templates: list[tuple[Origin, Words]] = [
+            (Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied
         ]
-        segments += peers
-    stored, totals, caveats = take_stock(
-        libraries,
-        own_entries,
-        len(origins),
-        len(numbers) + len(entries),
-        names,
-        selection,
-        settings,
-    )
-    caveats = [*own_entries.caveats, *caveats, *selection.conclude()]
-    has_library = bool(own_entries.caveats) or any(total.documents for total in totals)
-    _refuse_nothing(owned, origins, has_library, settings)
-    return Collection(
-        owned,
-        Origins(origins, segments, stored),
-        [(Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied],
-        listed,
-        totals,
-        caveats,
-        own_entries,
-    )
+        checked = named_apart(each_once(inputs.documents, set(seen), progress), names)
+        owners: dict[tuple[bool, str], int] = {}
+        self.documents = [
+            (owners.setdefault((bool(d.submission), d.submission or d.name), len(owners)), d)
+            for d in checked
+        ]
+        """Those to be checked, each after the number of its submission."""
+        self.submissions = len(owners)
+        self._own = OwnEntries([*inputs.libraries, *inputs.as_files], self.documents)
+        own = {d.origin: Own(owner, d.name) for owner, d in self.documents if d.origin}
+        own |= self._own.by_origin()
+        copies = {origin for origin, each in own.items() if each.name}
+
+        progress.start("Reading sources")
+        given = chain(inputs.sources, as_sources(inputs.as_files))
+        sources = each_once(given, seen if settings.sources_only else seen | copies, progress)
+        encoded = _encode(builder, (d for d in sources if _is_selected(d, selection)))
+        fresh = distinct_names([e.about for e in encoded if e.about.origin not in copies], names)
+        whose = [own.get(each.about.origin) or Own(NOBODY) for each in encoded]
+        encoded = [
+            each._replace(about=replace(each.about, name=name or next(fresh)))
+            for each, (_, name) in zip(encoded, whose, strict=True)
+        ]
+        self.sources = [Source.of(each.about, each.words) for each in encoded]
+        """Those that are in no library, or are searched like files."""
+        self._names = {e.about.origin: e.about.name for e in encoded if inputs.as_files}
+        members = list(_build(builder, encoded, [each.owner for each in whose], peers=False))
+
+        self.numbers: dict[str, int] = {}
+        """Each document's place in the corpus, if they are compared with one another."""
+        if not settings.sources_only and self.submissions > 1:
+            progress.start("Indexing documents")
+            builder = replace(builder, encoder=builder.encoder._replace(keep_words=True))
+            encoded = _encode(builder, checked)
+            self.numbers = {e.about.name: n for n, e in enumerate(encoded, len(self.sources))}
+            owner_of = {document.name: owner for owner, document in self.documents}
+            members += _build(builder, encoded, [owner_of[n] for n in self.numbers], peers=True)
+
+        self.libraries: list[Library] = []
+        self.caveats = list(self._own.caveats)
+        self._members: dict[tuple[str, int], int] = {}
+        for library in inputs.libraries:
+            held = list_members(library, self._own.rows[name := library[0]], selection, settings)
+            self._members |= {(name, key): number for number, key in enumerate(held, len(members))}
+            members += held.values()
+            searched, caveats = total(name, held.values(), settings)
+            self.libraries.append(searched)
+            self.caveats += caveats
+        self.caveats += selection.conclude()
+        self.corpus = Corpus(members, names if inputs.libraries else ())
+        self._refuse_nothing([each.owner for each in whose], settings)
+
+    def doubts(self, checked: Iterable[CheckedDocument]) -> Iterator[Caveat]:
+        """For the documents that match a library's entry which may be their writer's own."""
+
+        def name_of(library: str, row: Record) -> str | None:
+            if (member := self._members.get((library, row.segment))) is None:
+                return self._names.get(origin_of(library, row))
+            return self.corpus[self.corpus.firsts[member] + row.entry].name
+
+        return self._own.doubts(checked, name_of)
+
+    def _refuse_nothing(self, source_owners: list[int], settings: Settings) -> None:
+        checked = [document for _, document in self.documents]
+        owners = {owner for owner, document in self.documents if document.status.has_text}
+        if not owners:
+            raise InputError(f"No document could be read.{_first_failure(checked)}")
+        sources = zip(source_owners, self.sources, strict=True)
+        others = {owner for owner, each in sources if each.status.has_text}
+        others |= owners if self.numbers else set()
+        has_library = self._own.caveats or any(each.documents for each in self.libraries)
+        if not (has_library or settings.web) and (not others or len(owners | others) == 1):
+            remedy = "sources" if settings.sources_only else "a second submission or some sources"
+            failure = _first_failure([*self.sources, *checked])
+            raise InputError(
+                f"There is nothing to compare with: name {remedy} (--against).{failure}"
+            )
 
 
-def _refuse_nothing(
-    owned: list[tuple[int, Document]], origins: list[Origin], has_library: bool, settings: Settings
-) -> None:
-    checked = [document for _, document in owned]
-    owners = {owner for owner, document in owned if document.status.has_text}
-    if not owners:
-        raise InputError(f"No document could be read.{_first_failure(checked)}")
-    others = {origin.owner for origin in origins if origin.about.status.has_text}
-    if not (has_library or settings.web) and (not others or len(owners | others) == 1):
-        remedy = "sources" if settings.sources_only else "a second submission or some sources"
-        failure = _first_failure([origin.about for origin in origins] + checked)
-        raise InputError(f"There is nothing to compare with: name {remedy} (--against).{failure}")
+def _is_selected(source: Document, selection: Selection) -> bool:
+    return not source.status.has_text or selection.accepts(source.metadata)
 
 
-def _first_failure(documents: Iterable[Document]) -> str:
-    return next((f" {d.reason}" for d in documents if not d.status.has_text), "")
+def _encode(builder: Builder, documents: Iterable[Document]) -> list[Encoded]:
+    """In order of their names, so that the order of the inputs changes nothing."""
+    encoded = chain.from_iterable(builder.encode(documents))
+    return sorted(encoded, key=lambda each: (each.about.name, each.about.origin))
+
+
+def _build(
+    builder: Builder, encoded: list[Encoded], owners: list[int], peers: bool
+) -> Iterator[Member]:
+    segments = builder.build(encoded)
+    cuts = list(accumulate(map(len, segments)))
+    for segment, own in zip(segments, np.split(np.array(owners, np.int64), cuts), strict=False):
+        yield Member(segment, own, peers)
+
+
+def _first_failure(texts: Iterable[Document | Source]) -> str:
+    return next((f" {each.reason}" for each in texts if not each.status.has_text), "")

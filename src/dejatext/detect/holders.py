@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dejatext.detect.passage import Origin
+from dejatext.index.origin import Origin
 from dejatext.text.document import Span
 
 

@@ -1,23 +1,63 @@
 """Aligning two given texts, with the aligners of `check` but without its retrieval."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from dejatext.detect.passage import Origin
-from dejatext.detect.result import DEFAULT_METHOD, Match
+from dejatext.detect.holders import Holders
+from dejatext.detect.matcher import Query
+from dejatext.detect.options import CheckOptions, Model
+from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
 from dejatext.detect.review.claims import Claim, claim_words
+from dejatext.detect.review.groups import review
 from dejatext.detect.review.matches import place_matches
 from dejatext.detect.words.aligner import align_words
-from dejatext.fingerprint.segment import TASK_SIZE
-from dejatext.tasks.runner import Runner, batches
+from dejatext.errors import InputError
+from dejatext.index.origin import Origin
+from dejatext.readers import Input, read
+from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import TASK_SIZE, Runner, batches
 from dejatext.text.document import Document
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
 
 if TYPE_CHECKING:
     from dejatext.similarity.embedding import Embedding
+
+
+def align(
+    suspicious: Input,
+    source: Input,
+    *,
+    method: str = DEFAULT_METHOD,
+    words_only: bool = False,
+    model: Model = None,
+    min_words: int = DEFAULT_MIN_WORDS,
+) -> tuple[Match, ...]:
+    """The passages of `suspicious` that come from `source`, in order.
+
+    Each is a file or a `Document`; a `str` is always a path. `InputError` is raised unless each
+    holds exactly one document that can be read. If the model cannot be had, a warning says so.
+    """
+    options = CheckOptions(method=method, words_only=words_only, model=model, min_words=min_words)
+    document, other = _read_one(suspicious), _read_one(source)
+    embedding, caveats = options.load_embedding(Progress())
+    if not (embedding or words_only or options.is_classic):
+        warnings.warn(" ".join(map(str, caveats)), stacklevel=2)
+    words, claims = PairAligner(min_words, embedding, options.method).claims(document, other)
+    return review(document, words, claims, Holders([]))[0]
+
+
+def _read_one(given: Input) -> Document:
+    documents = read(given)
+    document = next(documents)
+    if next(documents, None):
+        raise InputError(f"{given} holds several documents. Compare those with check().")
+    if not document.status.has_text:
+        raise InputError(document.reason)
+    return document
 
 
 class PairAligner:
@@ -42,10 +82,8 @@ class PairAligner:
         self, document: Document, source: Document, *, overlapping: bool = False
     ) -> tuple[Words, list[Claim]]:
         words, theirs = self._words(document.text), self._words(source.text)
-        origin, size = (
-            Origin(source.name, source.text, source),
-            count_words(words) * count_words(theirs),
-        )
+        origin = Origin(source.name, source.text, source, words=count_words(theirs))
+        size = count_words(words) * origin.words
         if self._classic:
             from dejatext.detect.classic.matcher import to_passages
 
@@ -59,7 +97,8 @@ class PairAligner:
 
             embedding, read = self._meaning
             meanings = read(document.text), read(source.text)
-            found = extend_pair(found, words, origin, *meanings, embedding, self._min_words, size)
+            query = Query(document.name, document.text, words, owner=0)
+            found = extend_pair(found, query, origin, meanings, embedding, self._min_words)
         if overlapping:
             return words, [Claim(*each) for each in sorted(found, key=lambda each: each[1].start)]
         return words, claim_words(words, found, self._min_words)

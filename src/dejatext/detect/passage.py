@@ -1,6 +1,5 @@
 """A passage: words of a document tied to words of one source."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -8,13 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.result import Kind, SentencePair, SpanPairs
-from dejatext.store.packed import PackedText
+from dejatext.index.origin import Origin
 from dejatext.tasks.kernel import brief_kernel
-from dejatext.text.document import Document, Span
+from dejatext.text.document import Span
 from dejatext.text.tokens import Words, count_words
-
-LEFT_OUT = -2
-"""The owner of a source that is removed from its library, or that a filter leaves out."""
 
 LINK = np.dtype(
     [
@@ -53,23 +49,6 @@ _WORD_REACH = 20  # code points of the source that one word of a rewording may s
 # Two sentences are shown as a pair if they have some words, are of like lengths, and either a
 # chain vouches for them or this share of our words is in theirs; half of it, if they are alike.
 _MIN_PAIR, _PAIR_RATIO, _PAIR_SHARE, _PAIR_LIKENESS = 4, 3, 0.4, 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """A text that passages may come from."""
-
-    name: str
-    text: str | PackedText
-    about: Document
-    """For its pages and regions."""
-    owner: int = -1
-    """The number of its submission. Every source has one of its own."""
-    peer: bool = False
-    """Whether it is one of the documents being checked."""
-    template: bool = False
-    number: int = 0
-    """Its place among the `Origins` of a check."""
 
 
 class Passage(NamedTuple):

@@ -1,47 +1,47 @@
 """The main job, from inputs to a `Result`."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import fields, replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from dejatext.detect.background.usage import Usage, count_usage
+from dejatext.detect.background.usage import count_usage
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.checker import Checker, Outcome, list_jobs
-from dejatext.detect.choices import Model, check_min_words, choose_embedding
-from dejatext.detect.classic import choose_method
-from dejatext.detect.collection import Collection, gather
-from dejatext.detect.holders import Holders
-from dejatext.detect.libraries import separate, with_stored
-from dejatext.detect.pairwise import PairAligner
+from dejatext.detect.checker import Checker, Job, Outcome
+from dejatext.detect.collection import Collection, Inputs
+from dejatext.detect.libraries import Opened, separate, with_stored
+from dejatext.detect.options import CheckOptions, Model
 from dejatext.detect.result import (
     DEFAULT_METHOD,
     DEFAULT_MIN_WORDS,
     MIN_RING,
-    Match,
     Result,
     Settings,
+    Source,
 )
-from dejatext.detect.review.groups import review
 from dejatext.detect.review.partners import show_to_partners
 from dejatext.detect.review.prevalence import count_by_source
 from dejatext.detect.review.rings import find_rings
 from dejatext.detect.selection import Selection
 from dejatext.detect.words.aligner import preparing_aligner
-from dejatext.errors import InputError
-from dejatext.fingerprint.segment import build_segments
+from dejatext.errors import ClusterError
+from dejatext.index.builder import Builder, Encoder
+from dejatext.index.catalogue import read_seal
+from dejatext.index.parcels import read_sources
+from dejatext.index.settings import require_model
 from dejatext.online.record import DEFAULT_BUDGET
 from dejatext.readers import Input, read
-from dejatext.readers.options import ReadOptions
+from dejatext.readers.inputs import find_path
 from dejatext.similarity.embedding import Embedding
+from dejatext.store.pages import DamagedFileError
 from dejatext.store.scratch import shared_scratch
 from dejatext.tasks.cluster import open_runner
 from dejatext.tasks.progress import Progress, announce_compiling
-from dejatext.tasks.runner import Runner
+from dejatext.tasks.runner import TASK_SIZE, Runner, batches
 from dejatext.text.document import Document
+from dejatext.text.tokens import count_words
 
 if TYPE_CHECKING:
     from dejatext.online import Service
@@ -96,101 +96,139 @@ def check(
     A file that cannot be read is listed with its status. `InputError` is raised for a missing
     path, for a template that cannot be read, and when nothing is left to compare.
     """
-    check_min_words(min_words)
-    method = choose_method(method, min_words, model)
-    if cluster is not None and method != DEFAULT_METHOD:
-        raise InputError(f"--method {method} runs on one machine only. Leave out --cluster.")
-    if ignore_shared_by is not None and ignore_shared_by < 2:
-        raise InputError(f"--ignore-shared-by must be at least 2, not {ignore_shared_by}.")
-    runner, progress = Runner(workers), progress or Progress()
-    options = partial(
-        ReadOptions, encoding, text_column, id_column, ocr=ocr, ocr_language=ocr_language
-    )
-    selection = Selection(where)
+    given = locals()  # Each option is a keyword of the same name.
+    options = CheckOptions(**{field.name: given[field.name] for field in fields(CheckOptions)})
+    return run_check(documents, against, template, options, progress or Progress())
+
+
+def run_check(
+    documents: Input | Iterable[Input],
+    against: Input | Iterable[Input],
+    template: Input | Iterable[Input],
+    options: CheckOptions,
+    progress: Progress,
+) -> Result:
+    """Read, build a corpus, check each document against it, and then look at the class as one."""
+    here, selection = Runner(options.workers), Selection(options.where)
     (documents, to_check), (against, libraries) = separate(documents), separate(against)
     # A library's keys guarantee no shorter runs, so for those its texts are read like files.
-    keyed = min_words >= DEFAULT_MIN_WORDS and method == DEFAULT_METHOD
+    keyed = options.min_words >= DEFAULT_MIN_WORDS and not options.is_classic
     as_files, libraries = ([], libraries) if keyed else (libraries, [])
-    inputs = (
-        with_stored(read(documents, options(group_by=group_by), workers), to_check),
-        read(against, options(), workers),
-        read(template, options(), workers),
-    )
+    texts = with_stored(read(documents, options.reading(grouped=True), here.workers), to_check)
+    against = [each if isinstance(each, Document) else find_path(each) for each in against]
+    templates = read(template, options.reading(), here.workers)
     survey = None
-    if web is not None:
+    if options.web is not None:
         from dejatext.detect.web_sources.survey import Survey
 
-        survey = Survey(web, web_budget, web_cache, progress)
+        survey = Survey(options.web, options.web_budget, options.web_cache, progress)
     with announce_compiling(progress), ExitStack() as stack:
-        runner = stack.enter_context(open_runner(runner, cluster))
-        if runner.workers > 1 and not runner.remote and method == DEFAULT_METHOD:
+        runner, scratch = stack.enter_context(open_runner(here, options.cluster)), None
+        if options.cluster:
+            near = [*against, *documents]
+            scratch = stack.enter_context(shared_scratch(runner, options.scratch, near)).folder
+            runner.require_shared([each.catalogue.folder for _, each in libraries])
+        sources = read_sources(against, options.reading(), runner, scratch)
+        if runner.workers > 1 and not runner.remote and not options.is_classic:
             stack.enter_context(preparing_aligner())
-        embedding, caveats = choose_embedding(words_only, model, progress, method)
-        name = embedding.name if embedding else None
+        embedding, caveats = options.load_embedding(progress)
+        if embedding:
+            stack.enter_context(embedding.sharing_cores())
+            for _, snapshot in libraries:
+                require_model(snapshot.catalogue.folder, snapshot.catalogue.settings, embedding)
         settings = Settings(
-            min_words,
-            sources_only,
-            not embedding,
-            ignore_shared_by,
-            name,
-            method=method,
+            *(options.min_words, options.sources_only, not embedding, options.ignore_shared_by),
+            model=embedding.name if embedding else None,
+            method=options.method,
             web=survey.url if survey else None,
         )
-        if embedding:
-            for _, snapshot in libraries:
-                snapshot.require_model(embedding)
-        build = partial(build_segments, min_words=min_words, runner=runner)
-        compare = partial(_compare, settings, embedding, runner, progress)
-        spread = None
-        if cluster:
-            from dejatext.detect.spread.check import ClusterCheck
-
-            shared = stack.enter_context(shared_scratch(runner, scratch, [*against, *documents]))
-            snapshots = [snapshot for _, snapshot in libraries]
-            spread = ClusterCheck(shared, snapshots, settings, embedding, runner, progress)
         if survey:
-            texts, templates = survey.search(inputs[0], inputs[2])
-            inputs = iter(texts), chain(inputs[1], survey.pages), iter(templates)
-        collection = gather(
-            *inputs,
-            libraries,
-            as_files,
-            selection,
-            settings,
-            spread.build if spread else build,
-            progress,
-        )
-        usage = None if sources_only else count_usage(collection.documents, Runner(workers))
-        outcomes, languages = (spread.compare if spread else compare)(collection, usage)
-        checked = sorted((document for document, _ in outcomes), key=lambda each: each.name)
-        if sources_only:
-            checked = list(count_by_source(checked, ignore_shared_by))
-        elif method == DEFAULT_METHOD:
+            texts, templates = map(iter, survey.search(texts, templates))
+            sources = chain(sources, survey.pages)
+        builder = Builder(Encoder(options.min_words, embedding), runner, scratch)
+        inputs = Inputs(texts, sources, templates, libraries, as_files)
+        collection = Collection(inputs, selection, settings, builder, progress)
+        try:
+            outcomes = _compare(collection, settings, embedding, runner, progress, bool(scratch))
+        except DamagedFileError:
+            _refuse_changed(libraries if scratch else [])
+            raise
+
+        checked = [outcome.checked for outcome in outcomes]
+        if options.sources_only:
+            checked = list(count_by_source(checked, options.ignore_shared_by))
+        elif not options.is_classic:
             checked = show_to_partners(find_rings(checked), collection.documents)
-        if style:
+        if options.style:
             from dejatext.detect.hints import add_style
 
             checked = add_style(checked, (d for _, d in collection.documents), runner, progress)
     if embedding:
-        from dejatext.detect.meaning.setup import list_uncovered, name_uncovered
+        from dejatext.detect.meaning.coverage import name_uncovered
 
-        uncovered = [(document.name, own) for document, own in outcomes]
-        uncovered += list_uncovered(collection.origins, languages, embedding)
-        caveats += name_uncovered(uncovered, {document.name for document in checked})
+        own = {each.checked.name: each.uncovered for each in outcomes}
+        caveats += name_uncovered(own, collection.corpus, embedding)
     if survey:
         checked = list(survey.record(checked))
         caveats[:0] = survey.caveats()
-    caveats += collection.own_entries.doubts(checked, collection.origins)
-    matches = [match for document in checked for match in document.matches]
-    named = {m.source for m in matches} | {other.source for m in matches for other in m.also}
+    caveats += [*collection.doubts(checked), *collection.caveats, *_limits(settings, collection)]
+    stored = {source.name: source for outcome in outcomes for source in outcome.sources}
     return Result(
         tuple(checked),
-        collection.sources(named),
+        tuple(sorted([*collection.sources, *stored.values()], key=lambda source: source.name)),
         settings,
-        (*caveats, *collection.caveats, *_limits(settings, collection)),
-        collection.template_sources,
+        tuple(caveats),
+        tuple(Source.of(each.about, count_words(words)) for each, words in collection.templates),
         tuple(collection.libraries),
     )
+
+
+def _compare(
+    collection: Collection,
+    settings: Settings,
+    embedding: Embedding | None,
+    runner: Runner,
+    progress: Progress,
+    on_cluster: bool,
+) -> list[Outcome]:
+    """In order of the documents' names."""
+    corpus, documents, classic = collection.corpus, collection.documents, None
+    if settings.method != DEFAULT_METHOD and corpus.members:  # The Web may have given no page.
+        from dejatext.detect.classic.matcher import ClassicMatcher
+
+        classic = ClassicMatcher(settings.method, corpus, documents, runner, progress)
+    checker = Checker(
+        corpus, collection.templates, settings, count_usage(corpus), embedding, classic
+    )
+    if not on_cluster:
+        _ = checker.matchers  # Once, and not by each thread.
+    progress.start("Comparing", len(documents))
+    # The longest first, so that no core is left with a book when the others are done.
+    ordered = sorted(documents, key=lambda each: -len(each[1].text))
+    jobs = (Job(owner, each, collection.numbers.get(each.name)) for owner, each in ordered)
+    outcomes = []
+    for done in runner.map(checker.check_batch, batches(jobs, _size, TASK_SIZE)):
+        outcomes += done
+        progress.advance(len(done))
+    whole = (
+        outcome._replace(checked=replace(outcome.checked, text=document.text))
+        for outcome, (_, document) in zip(outcomes, ordered, strict=True)
+    )
+    return sorted(whole, key=lambda outcome: outcome.checked.name)
+
+
+def _size(job: Job) -> int:
+    return len(job.document.text)
+
+
+def _refuse_changed(libraries: list[Opened]) -> None:
+    """A cluster's worker opens a library later than the coordinator did."""
+    for name, snapshot in libraries:
+        if read_seal(snapshot.catalogue.folder) != snapshot.catalogue.seal:
+            raise ClusterError(
+                f"The library {name} was changed before all workers had opened it. "
+                "Run the check again."
+            ) from None
 
 
 def _limits(settings: Settings, collection: Collection) -> Iterator[Caveat]:
@@ -201,69 +239,3 @@ def _limits(settings: Settings, collection: Collection) -> Iterator[Caveat]:
             yield Caveat(Code.COMMON_WORDING)
     if not settings.web:
         yield Caveat(Code.ONLY_NAMED)
-
-
-def _compare(
-    settings: Settings,
-    embedding: Embedding | None,
-    runner: Runner,
-    progress: Progress,
-    collection: Collection,
-    usage: Usage | None,
-) -> tuple[list[Outcome], list[list[str]]]:
-    """On this machine. Also returns the uncovered languages of each origin in memory."""
-    origins, meaning, classic = collection.origins, None, None
-    languages: list[list[str]] = []
-    # A search of the Web may have found no page at all.
-    if settings.method != DEFAULT_METHOD and origins.in_memory:
-        from dejatext.detect.classic.matcher import ClassicSearcher
-
-        classic = ClassicSearcher(settings.method, collection, runner, progress)
-    if embedding:
-        from dejatext.detect.meaning.setup import index_meaning
-
-        meaning, languages = index_meaning(origins, embedding, runner, progress)
-    progress.start("Comparing", len(collection.documents))
-    checker = Checker(
-        origins, collection.submissions, collection.templates, settings, usage, meaning, classic
-    )
-    outcomes = []
-    with embedding.sharing_cores() if embedding else nullcontext():
-        for done in runner.map(checker.check_batch, list_jobs(collection)):
-            outcomes += done
-            progress.advance(len(done))
-    return outcomes, languages
-
-
-def align(
-    suspicious: Input,
-    source: Input,
-    *,
-    method: str = DEFAULT_METHOD,
-    words_only: bool = False,
-    model: Model = None,
-    min_words: int = DEFAULT_MIN_WORDS,
-) -> tuple[Match, ...]:
-    """The passages of `suspicious` that come from `source`, in order.
-
-    Each is a file or a `Document`; a `str` is always a path. `InputError` is raised unless each
-    holds exactly one document that can be read. If the model cannot be had, a warning says so.
-    """
-    check_min_words(min_words)
-    method = choose_method(method, min_words, model)
-    document, other = _read_one(suspicious), _read_one(source)
-    embedding, caveats = choose_embedding(words_only, model, Progress(), method)
-    if method == DEFAULT_METHOD and not (embedding or words_only):
-        warnings.warn(" ".join(map(str, caveats)), stacklevel=2)
-    words, claims = PairAligner(min_words, embedding, method).claims(document, other)
-    return review(document, words, claims, Holders([]))[0]
-
-
-def _read_one(given: Input) -> Document:
-    documents = read(given)
-    document = next(documents)
-    if next(documents, None):
-        raise InputError(f"{given} holds several documents. Compare those with check().")
-    if not document.status.has_text:
-        raise InputError(document.reason)
-    return document

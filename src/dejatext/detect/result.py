@@ -3,14 +3,14 @@
 import struct
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from dejatext.detect.caveats import Caveat
 from dejatext.detect.pairs import Evidence, Pair, list_pairs
 from dejatext.intrinsic.findings import DocumentStyle
 from dejatext.online.record import WebSearch
-from dejatext.text.document import Flag, Hidden, Page, Span, Status
+from dejatext.text.document import Document, Flag, Hidden, Page, Span, Status
 
 DEFAULT_METHOD = "default"
 DEFAULT_MIN_WORDS = 20
@@ -141,6 +141,11 @@ class Match:
     """The matches that have one number, in any document, are one ring or one common passage."""
 
     @property
+    def sources(self) -> list[str]:
+        """The names of its source, and of the further ones that it lists."""
+        return [self.source, *(other.source for other in self.also)]
+
+    @property
     def is_set_aside(self) -> bool:
         """Whether its words count neither as reused nor as the writer's."""
         others = Group.BIBLIOGRAPHY, Group.COMMON
@@ -168,6 +173,12 @@ class Source:
     library: str = field(default="", kw_only=True)
     """The library that holds it, if any."""
 
+    @staticmethod
+    def of(about: Document, words: int, library: str = "") -> "Source":
+        details = about.name, about.status, about.reason, about.encoding, words
+        pages, metadata = about.unread_pages, about.metadata
+        return Source(*details, unread_pages=pages, metadata=metadata, library=library)
+
 
 @dataclass(frozen=True, slots=True)
 class CheckedDocument(Source):
@@ -187,6 +198,11 @@ class CheckedDocument(Source):
     """A hint, if it was asked for. No total depends on it."""
     web: WebSearch | None = None
     """How the Web was searched for its sources, if that was asked for."""
+
+    def in_part(self, problem: str) -> "CheckedDocument":
+        """After a step of its check failed. `problem` is what follows its name in a sentence."""
+        reason = f"{self.reason} {self.name} {problem}.".lstrip()
+        return replace(self, status=Status.PARTLY_READ, reason=reason)
 
     @property
     def reused_words(self) -> int:

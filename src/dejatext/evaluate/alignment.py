@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from dejatext.detect.classic import choose_method
+from dejatext.detect.options import CheckOptions
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
 from dejatext.evaluate.pan_corpus import PanCorpus, Parts, TextFolder
 from dejatext.report.pan import write_detections, xml_name
@@ -38,19 +38,18 @@ def align_corpus(
     progress: Progress | None = None,
 ) -> Aligned:
     """Write one file of PAN XML into `output` for each line of the corpus's `pairs`."""
-    method = choose_method(method, min_words, model)
+    options = CheckOptions(method=method, words_only=words_only, model=model, min_words=min_words)
+    method = options.method
     corpus = (
         PanCorpus(folder.pairs.parent, folder) if isinstance(folder, Parts) else PanCorpus(folder)
     )
     pairs = corpus.read_pairs()
     # Only now, so that a mistake in the corpus is reported without waiting for Numba.
-    from dejatext.detect.choices import check_min_words, choose_embedding
     from dejatext.detect.pairwise import align_pairs
     from dejatext.tasks.progress import announce_compiling
 
-    check_min_words(min_words)
     runner, progress = Runner(workers), progress or Progress()
-    embedding, caveats = choose_embedding(words_only, model, progress, method)
+    embedding, caveats = options.load_embedding(progress)
     not_checked = tuple(map(str, caveats))
     unread: dict[str, Document] = {}
     detections = 0

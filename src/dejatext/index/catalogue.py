@@ -1,33 +1,31 @@
-"""The catalogue: which documents a library holds, and in which files. It alone says what exists."""
+"""The catalogue: which files a library consists of. It alone says what exists."""
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, get_type_hints
 
 from dejatext.errors import InputError, OutputError
+from dejatext.index import format1
+from dejatext.index.folder import CATALOGUE, SEGMENT_FILE, is_library
 from dejatext.index.identity import digest
-from dejatext.text.document import Document, Flag, Page, Status
+from dejatext.index.records import Record, Records
+from dejatext.index.segment import Segment, SegmentFiles
+from dejatext.store.pages import Pages
 
-FORMAT = 1
-CATALOGUE = "catalogue.sqlite"
-LOCK = "dejatext.lock"
-SEGMENT_FILE = re.compile(r"[0-9a-f]{16}\.(words|meaning)")
+FORMAT = 2
 
 _PATIENCE = 120  # seconds; a reader and a writer wait for each other during a commit only
 _SCHEMA = (
     "CREATE TABLE seal (digest TEXT)",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
     "CREATE TABLE segments (id INTEGER PRIMARY KEY, words TEXT, meaning TEXT, entries INTEGER,"
-    " weight INTEGER)",
-    "CREATE TABLE documents (id INTEGER PRIMARY KEY, segment INTEGER, entry INTEGER, name TEXT,"
-    " identity TEXT, text_digest TEXT, layout_digest TEXT, stamp TEXT, words INTEGER, about TEXT,"
-    " labels TEXT)",
+    " weight INTEGER, records TEXT)",
     f"PRAGMA user_version = {FORMAT}",
 )
 
@@ -41,89 +39,61 @@ class SegmentRow(NamedTuple):
     """With those of removed documents."""
     weight: int
     """Roughly the bytes that it takes in memory."""
+    records: str = ""
+    """The name of their file; empty in format 1."""
 
-
-class DocumentRow(NamedTuple):
-    id: int
-    segment: int
-    entry: int
-    name: str
-    identity: str
-    text_digest: str
-    layout_digest: str
-    stamp: str
-    """While its file has this stamp, it need not be read again."""
-    words: int
-    about: str
-    labels: str
-    """The metadata that the user has set. Like `about`, a JSON object."""
-
-    def record(self) -> Document:
-        """The document without its text, pages and regions."""
-        try:
-            return self._record()
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(
-                f"The library's record of {self.name} is damaged. Remove it, and add it again."
-            ) from error
-
-    def _record(self) -> Document:
-        about = json.loads(self.about)
-        return Document(
-            "",
-            self.name,
-            Status(about.get("status", Status.READ)),
-            str(about.get("reason", "")),
-            str(about.get("origin", "")),
-            str(about.get("encoding", "")),
-            unread_pages=tuple(Page(*page) for page in about.get("unread_pages", ())),
-            flags=tuple(map(Flag, about.get("flags", ()))),
-            metadata=about.get("metadata", {}) | json.loads(self.labels),
-        )
-
-
-def describe(document: Document) -> str:
-    """The `about` of its row."""
-    about = {
-        "status": document.status is not Status.READ and document.status,
-        "reason": document.reason,
-        "origin": document.origin,
-        "encoding": document.encoding,
-        "unread_pages": [(page.sheet, page.label) for page in document.unread_pages],
-        "flags": document.flags,
-        "metadata": dict(document.metadata),
-    }
-    return json.dumps({key: value for key, value in about.items() if value}, default=str)
+    @property
+    def files(self) -> SegmentFiles:
+        return SegmentFiles(self.words, self.meaning)
 
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
-    """One state of a library. Rows are under their ids."""
+    """One state of a library. Segments are under their ids."""
 
+    folder: Path
     settings: Mapping[str, str]
     segments: Mapping[int, SegmentRow]
-    documents: Mapping[int, DocumentRow]
+    seal: str = field(default="", compare=False)
+    """As it was read."""
+    opened: dict[int, Records] = field(default_factory=dict, compare=False)
 
     @property
     def files(self) -> set[str]:
-        return {name for row in self.segments.values() for name in (row.words, row.meaning) if name}
+        rows = self.segments.values()
+        return {name for row in rows for name in (row.words, row.meaning, row.records) if name}
+
+    def records(self, key: int) -> Records:
+        if key not in self.opened:
+            row = self.segments[key]
+            self.opened[key] = Records(Pages(self.folder / row.records), row.entries, key)
+        return self.opened[key]
+
+    def open(self, key: int) -> Segment:
+        return Segment.open(self.folder, self.segments[key].files, self.records(key))
+
+    def find(self, field: str, value: str) -> list[Record]:
+        """The documents with this name, identity or text digest."""
+        return [each for key in self.segments for each in self.records(key).find(field, value)]
+
+    def documents(self) -> Iterator[Record]:
+        """All of them, which takes time in a large library."""
+        return chain.from_iterable(map(self.records, self.segments))
 
     def is_coherent(self) -> bool:
         """A library may come from someone else, and its seal proves only that nothing changed."""
-        for kind, rows in (SegmentRow, self.segments), (DocumentRow, self.documents):
-            types = tuple(get_type_hints(kind).values())
-            if any(tuple(map(type, row)) != types for row in rows.values()):
-                return False
-        sizes = {row.id: row.entries for row in self.segments.values()}
-        return (
-            all(row.words and row.weight >= 0 for row in self.segments.values())
-            and all(map(SEGMENT_FILE.fullmatch, self.files))
-            and all(0 <= row.entry < sizes.get(row.segment, 0) for row in self.documents.values())
-        )
+        types = tuple(get_type_hints(SegmentRow).values())
+        return all(
+            tuple(map(type, row)) == types
+            and row.words
+            and row.weight >= 0
+            and (row.records or key in self.opened)
+            for key, row in self.segments.items()
+        ) and all(map(SEGMENT_FILE.fullmatch, self.files))
 
-    def seal(self) -> str:
-        rows = sorted(self.segments.values()), sorted(self.documents.values())
-        return digest(json.dumps([FORMAT, sorted(self.settings.items()), *rows]))
+    def digest(self) -> str:
+        rows = sorted(self.settings.items()), sorted(self.segments.values())
+        return digest(json.dumps([FORMAT, *rows]))
 
 
 class DamagedCatalogueError(InputError):
@@ -134,27 +104,22 @@ class DamagedCatalogueError(InputError):
         )
 
 
-def is_library(path: str | os.PathLike[str]) -> bool:
-    """Whether this folder is a library, be it one that has lost its catalogue."""
-    try:
-        with os.scandir(path) as files:
-            return any(f.name in (CATALOGUE, LOCK) or SEGMENT_FILE.fullmatch(f.name) for f in files)
-    except (OSError, ValueError):
-        return False
-
-
 def read_catalogue(folder: Path, *, thorough: bool = False) -> Catalogue:
     """The last committed state. `thorough` also looks for damage that has changed no row yet."""
     with _reading(folder) as database:
-        catalogue = Catalogue(
-            dict(database.execute("SELECT * FROM settings")),
-            {r[0]: SegmentRow(*r) for r in database.execute("SELECT * FROM segments")},
-            {r[0]: DocumentRow(*r) for r in database.execute("SELECT * FROM documents")},
-        )
-        if (
-            database.execute("SELECT * FROM seal").fetchall() != [(catalogue.seal(),)]
-            or not catalogue.is_coherent()
-            or (thorough and database.execute("PRAGMA integrity_check").fetchall() != [("ok",)])
+        ((seal,),) = database.execute("SELECT * FROM seal")
+        settings = dict(database.execute("SELECT * FROM settings"))
+        rows = {
+            r[0]: SegmentRow(*r) for r in database.execute("SELECT * FROM segments ORDER BY id")
+        }
+        catalogue = Catalogue(folder, settings, rows, seal)
+        if _version(database) == 1:
+            for key, arrays in format1.read_records(database).items():
+                catalogue.opened[key] = Records(arrays, rows[key].entries, key)
+        elif seal != catalogue.digest():
+            raise DamagedCatalogueError(folder)
+        if not catalogue.is_coherent() or (
+            thorough and database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]
         ):
             raise DamagedCatalogueError(folder)
         return catalogue
@@ -166,27 +131,22 @@ def read_seal(folder: Path) -> str:
         return str(database.execute("SELECT * FROM seal").fetchone()[0])
 
 
-def create_catalogue(file: Path, settings: Mapping[str, str]) -> None:
-    """Make an empty file into the catalogue of a library without documents."""
+def write_catalogue(file: Path, catalogue: Catalogue) -> None:
+    """In one transaction. The file may be empty, or of an earlier format."""
     with _writing(file) as database:
         database.execute("BEGIN IMMEDIATE")
-        for statement in _SCHEMA:
-            database.execute(statement)
-        database.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
-        database.execute("INSERT INTO seal VALUES (?)", [Catalogue(settings, {}, {}).seal()])
-        database.execute("COMMIT")
-
-
-def update_catalogue(folder: Path, old: Catalogue, new: Catalogue) -> None:
-    """Write the difference in one transaction."""
-    with _writing(folder / CATALOGUE) as database:
-        database.execute("BEGIN IMMEDIATE")
-        if new.settings != old.settings:
-            database.execute("DELETE FROM settings")
-            database.executemany("INSERT INTO settings VALUES (?, ?)", new.settings.items())
-        _update_table(database, "segments", old.segments, new.segments)
-        _update_table(database, "documents", old.documents, new.documents)
-        database.execute("UPDATE seal SET digest = ?", [new.seal()])
+        if _version(database) != FORMAT:
+            for table in "seal", "settings", "segments", "documents":
+                database.execute(f"DROP TABLE IF EXISTS {table}")
+            for statement in _SCHEMA:
+                database.execute(statement)
+        for table, cells, rows in (
+            ("settings", "?, ?", catalogue.settings.items()),
+            ("segments", "?, ?, ?, ?, ?, ?", catalogue.segments.values()),
+            ("seal", "?", [[catalogue.digest()]]),
+        ):
+            database.execute(f"DELETE FROM {table}")
+            database.executemany(f"INSERT INTO {table} VALUES ({cells})", rows)
         database.execute("COMMIT")
 
 
@@ -195,15 +155,8 @@ def vacuum_catalogue(folder: Path) -> None:
         database.execute("VACUUM")
 
 
-def _update_table(
-    database: sqlite3.Connection,
-    table: str,
-    old: Mapping[int, tuple[object, ...]],
-    new: Mapping[int, tuple[object, ...]],
-) -> None:
-    database.executemany(f"DELETE FROM {table} WHERE id = ?", zip(old.keys() - new.keys()))
-    if rows := [row for key, row in new.items() if old.get(key) != row]:
-        database.executemany(f"REPLACE INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _connect(file: Path) -> closing[sqlite3.Connection]:
@@ -223,16 +176,15 @@ def _reading(folder: Path) -> Iterator[sqlite3.Connection]:
     try:
         with _connect(folder / CATALOGUE) as database:
             database.execute("BEGIN")
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
+            if (version := _version(database)) > FORMAT:
                 raise InputError(
                     f"{folder} has format {version}, and this release reads up to {FORMAT}. "
                     "Upgrade dejatext to open it."
                 )
-            if version != FORMAT:
+            if version < 1:
                 raise DamagedCatalogueError(folder)
             yield database
-    except (sqlite3.Error, TypeError, ValueError) as error:  # Damage can give a cell any type.
+    except (sqlite3.Error, TypeError, ValueError, LookupError) as error:  # Any cell may be damaged.
         cause = getattr(error, "sqlite_errorname", "")
         if cause.startswith(("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR")):
             raise InputError(f"Cannot read {folder / CATALOGUE}: {error}.") from error

@@ -1,9 +1,7 @@
-"""Where a document came from, when it has changed, and what each is called."""
+"""Where a document came from, and when it has changed."""
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
 
 from dejatext.readers.names import escape_surrogates
 from dejatext.text.document import Document
@@ -32,15 +30,3 @@ def table_of(identity: str) -> str:
     """The table of a row that has only its number. Empty for any other document."""
     row = _ROW.fullmatch(identity)
     return row[1] if row and "\n" not in identity else ""
-
-
-def distinct_names(documents: Sequence[Document], taken: set[str]) -> Iterator[str]:
-    """Their names, with a number after each that is taken."""
-    own = {document.name for document in documents}
-    numbers: dict[str, Iterator[int]] = {}
-    for document in documents:
-        name = document.name
-        while name in taken or (name != document.name and name in own):
-            name = f"{document.name} ({next(numbers.setdefault(document.name, count(2)))})"
-        taken.add(name)
-        yield name

@@ -5,19 +5,22 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple
-from functools import cache, cached_property
-from itertools import chain
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from dejatext.errors import InputError
-from dejatext.index.catalogue import Catalogue, DocumentRow, describe, is_library
+from dejatext.index.catalogue import Catalogue
+from dejatext.index.folder import is_library
 from dejatext.index.identity import digest, identify, table_of
-from dejatext.index.snapshot import by_identity
-from dejatext.index.stored import spell_layout
+from dejatext.index.parcels import digest_of, read_sources
+from dejatext.index.records import Record, describe
+from dejatext.index.segment import spell_layout
 from dejatext.readers import Input, ReadOptions, read
 from dejatext.readers.folders import walk
 from dejatext.readers.names import escape_surrogates
 from dejatext.tasks.progress import Progress
+from dejatext.tasks.runner import Runner
 from dejatext.text.document import Document, Status
 
 _SETTLED = 2  # seconds; a file that changed more recently may change again within one tick
@@ -50,12 +53,15 @@ class Intake:
     def __init__(
         self, catalogue: Catalogue, labels: Mapping[str, object], replace: bool, progress: Progress
     ) -> None:
-        self.unchanged: list[DocumentRow] = []
-        """As their rows should now be: their metadata may be new."""
+        self.unchanged: list[Record] = []
+        """As their records should now be: their metadata may be new."""
         self.unread: list[Document] = []
         """Also those that were read in part."""
-        self._unclaimed = by_identity(catalogue)
-        self._next_id = max(catalogue.documents, default=0) + 1
+        self.relabelled: list[Record] = []
+        """Those of them that are not stored so."""
+        self._catalogue = catalogue
+        self._unclaimed = cache(partial(catalogue.find, "identity"))
+        self._numbered = cache(self._find_numbered)
         self._labels = dict(labels)
         self._replace = replace
         self._progress = progress
@@ -65,11 +71,11 @@ class Intake:
         """For each identity met, whether all its documents had text."""
 
     def news(
-        self, files: Iterable[Input], options: ReadOptions, workers: int
-    ) -> Iterator[tuple[Document, DocumentRow]]:
-        """What is to be stored, and its row. One that replaces another has its id and its name."""
+        self, files: Iterable[Input], options: ReadOptions, runner: Runner, scratch: Path | None
+    ) -> Iterator[tuple[Document, Record]]:
+        """What is to be stored, and its record. One that replaces another has its place."""
         wanted = [each for each in files if not self._is_untouched(each, options)]
-        for document in read(wanted, options, workers):
+        for document in read_sources(wanted, options, runner, scratch):
             self._progress.advance()
             identity = identify(document)
             if (document.origin or identity) in self._seen:
@@ -83,10 +89,10 @@ class Intake:
             if document.status.has_text and (row := self._row(document, identity)):
                 yield document, row
 
-    def earlier(self) -> list[DocumentRow]:
+    def earlier(self) -> list[Record]:
         """After `news`: the other texts that once came from the same paths as the inputs."""
         met = (identity for identity, well in self._read_well.items() if well)
-        return [row for identity in met for row in self._unclaimed.get(identity, ())]
+        return [row for identity in met for row in self._unclaimed(identity)]
 
     def _is_untouched(self, given: Input, options: ReadOptions) -> bool:
         """Whether this is a file of one document, which need not even be parsed."""
@@ -99,62 +105,60 @@ class Intake:
             return False
         marks = stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino, *astuple(options)
         stamp = digest(json.dumps(marks))
-        rows = self._unclaimed.get(escape_surrogates(origin), [])
+        rows = self._unclaimed(escape_surrogates(origin))
         if row := next((row for row in rows if row.stamp == stamp), None):
             rows.remove(row)
             self._read_well[row.identity] = True
-            self.unchanged.append(row._replace(labels=self._relabel(row.labels)))
+            self._keep(row)
             self._seen.add(origin)
             self._progress.advance()
         elif stat.st_ctime < time.time() - _SETTLED:
             self._stamps[origin] = stamp
         return origin in self._seen
 
-    def _row(self, document: Document, identity: str) -> DocumentRow | None:
+    def _row(self, document: Document, identity: str) -> Record | None:
         """None if the library has its text already."""
-        text, layout = digest(document.text), digest(spell_layout(document))
+        text, layout = digest_of(document), digest(spell_layout(document))
         stamp = self._stamps.get(document.origin, "") if document.status is Status.READ else ""
-        rows = self._unclaimed.get(identity, [])
+        rows = self._unclaimed(identity)
         same = next((row for row in rows if row.text_digest == text), None)
         if not self._replace and (held := same or self._moved(document, identity, text)):
-            self._unclaimed[held.identity].remove(held)
+            self._unclaimed(held.identity).remove(held)
             if (held.identity, held.layout_digest) == (identity, layout):
-                held = held._replace(stamp=stamp, about=describe(document))
-            self.unchanged.append(held._replace(labels=self._relabel(held.labels)))
+                self._keep(held, stamp=stamp, about=describe(document))
+            else:
+                self._keep(held)
             return None
+        old = Record("", "", identity=identity)
         if self._replace and rows:
-            old = same or rows[0]
-            rows.remove(old)
-        else:
-            old = DocumentRow(self._next_id, 0, 0, "", identity, "", "", "", 0, "{}", "{}")
-            self._next_id += 1
-        row = old._replace(
-            text_digest=text,
-            layout_digest=layout,
-            stamp=stamp,
-            about=describe(document),
-            labels=self._relabel(old.labels),
-        )
-        if (old.text_digest, old.layout_digest) != (text, layout):
-            return row
-        self.unchanged.append(row)
-        return None
+            rows.remove(old := same or rows[0])
+        if (old.text_digest, old.layout_digest) == (text, layout):
+            self._keep(old, stamp=stamp, about=describe(document))
+            return None
+        about, labels = describe(document), self._relabel(old.labels)
+        return Record(old.name, about, labels, identity, text, layout, stamp, *old.place)
 
-    def _moved(self, document: Document, identity: str, text: str) -> DocumentRow | None:
+    def _keep(self, stored: Record, **news: Any) -> None:
+        self.unchanged.append(
+            record := stored._replace(labels=self._relabel(stored.labels), **news)
+        )
+        if record != stored:
+            self.relabelled.append(record)
+
+    def _moved(self, document: Document, identity: str, text: str) -> Record | None:
         """A row without an id is the same one wherever it now stands in its table."""
         if not (table := table_of(identity)):
             return None
-        rows = self._numbered.get((table, text, _columns(describe(document))), [])
-        while rows and rows[-1] not in self._unclaimed[rows[-1].identity]:
+        rows = self._numbered(text).get((table, _columns(describe(document))), [])
+        while rows and rows[-1] not in self._unclaimed(rows[-1].identity):
             rows.pop()
         return rows[-1] if rows else None
 
-    @cached_property
-    def _numbered(self) -> dict[tuple[str, str, str], list[DocumentRow]]:
-        found: dict[tuple[str, str, str], list[DocumentRow]] = {}
-        for row in chain.from_iterable(self._unclaimed.values()):
+    def _find_numbered(self, text: str) -> dict[tuple[str, str], list[Record]]:
+        found: dict[tuple[str, str], list[Record]] = {}
+        for row in self._catalogue.find("text_digest", text):
             if table := table_of(row.identity):
-                found.setdefault((table, row.text_digest, _columns(row.about)), []).append(row)
+                found.setdefault((table, _columns(row.about)), []).append(row)
         return found
 
     def _relabel(self, labels: str) -> str:

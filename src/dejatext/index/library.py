@@ -4,25 +4,22 @@ import dataclasses
 import os
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from dejatext.errors import InputError, ModelError, OutputError
 from dejatext.index.adding import Adder
-from dejatext.index.catalogue import (
-    SEGMENT_FILE,
-    Catalogue,
-    DocumentRow,
-    read_catalogue,
-    read_seal,
-    vacuum_catalogue,
-)
+from dejatext.index.builder import Builder, Encoder
+from dejatext.index.catalogue import Catalogue, read_catalogue, read_seal, vacuum_catalogue
+from dejatext.index.compaction import merge_all
+from dejatext.index.folder import SEGMENT_FILE
 from dejatext.index.intake import Intake, list_files
-from dejatext.index.merge import merge_all
-from dejatext.index.settings import require_model, require_words
+from dejatext.index.records import Record
+from dejatext.index.settings import KEY_WORDS, require_model, require_words
 from dejatext.index.snapshot import Snapshot, open_snapshot
-from dejatext.index.stored_meaning import vet_meaning
+from dejatext.index.vectors import vet_meaning
 from dejatext.index.writer import writing
 from dejatext.readers import Input, ReadOptions
 from dejatext.readers.names import escape_surrogates
@@ -74,6 +71,7 @@ class Damage:
     file: Path
     problem: str
     documents: tuple[str, ...]
+    """Empty if the file is the one that names them."""
     only_vectors: bool
 
 
@@ -130,22 +128,24 @@ class Index:
         ):
             runner.require_shared([self.path.absolute()], writable=True)
             before = writer.catalogue
-            Snapshot(self.path, before)  # A document in a lost file must not pass as unchanged.
+            Snapshot(before)  # A document in a lost file must not pass as unchanged.
             embedding = None if words_only else self._load_model(before, model, needed=not given)
-            adder = Adder(writer, embedding, runner, progress, shared.folder if shared else None)
+            folder = shared.folder if shared else None
+            encoder = Encoder(KEY_WORDS, embedding, compact=True)
+            adder = Adder(writer, Builder(encoder, runner, folder), progress)
             labels = {key: to_json(value) for key, value in (metadata or {}).items()}
             intake = Intake(before, labels, replace, progress)
             with embedding.sharing_cores() if embedding else nullcontext():
                 progress.start("Adding documents")
-                stored = list(adder.store(intake.news(files, options, here.workers)))
+                stored = list(adder.store(intake.news(files, options, runner, folder)))
                 dropped, kept = (intake.earlier(), []) if replace else ([], intake.earlier())
-                writer.commit(documents=intake.unchanged, removed=[row.id for row in dropped])
+                writer.commit(changed=intake.relabelled, removed=dropped)
                 given_vectors = adder.complete_vectors()
             adder.tidy(here)
         renewed = {row.identity for row in stored}
         return Addition(
-            _names(row for row in stored if row.id not in before.documents),
-            _names([*dropped, *(row for row in stored if row.id in before.documents)]),
+            _names(row for row in stored if not row.segment),
+            _names([*dropped, *(row for row in stored if row.segment)]),
             _names(intake.unchanged),
             tuple(dataclasses.replace(document, text="") for document in intake.unread),
             given_vectors,
@@ -160,29 +160,27 @@ class Index:
         """
         wanted = [names] if isinstance(names, str | os.PathLike) else names
         with writing(self.path, self._progress) as writer:
-            named = {row.name: row for row in writer.catalogue.documents.values()}
-            rows = {row for each in wanted for row in self._select(os.fspath(each), named)}
-            writer.commit(removed=[row.id for row in rows])
+            rows = self._select([os.fspath(each) for each in wanted], writer.catalogue)
+            writer.commit(removed=rows)
         return _names(rows)
 
     def documents(self) -> tuple[Holding, ...]:
         """What the library holds, in order of name."""
-        catalogue = read_catalogue(self.path)
-        holdings = []
-        for row in sorted(catalogue.documents.values(), key=lambda row: row.name):
-            about, vectors = row.record(), bool(catalogue.segments[row.segment].meaning)
-            details = about.origin, about.status, row.words, vectors, about.metadata
-            holdings.append(Holding(row.name, *details))
-        return tuple(holdings)
+        snapshot, holdings = open_snapshot(self.path), []
+        for key, segment in snapshot.segments.items():
+            vectors = bool(snapshot.catalogue.segments[key].meaning)
+            for row in segment.records:
+                about, words = segment.records.document(row), segment.words.item(row.entry)
+                details = about.origin, about.status, words, vectors, about.metadata
+                holdings.append(Holding(row.name, *details))
+        return tuple(sorted(holdings, key=lambda each: each.name))
 
     def document(self, name: str) -> Document:
         """A document with its text, as it was read."""
         snapshot = open_snapshot(self.path)
-        if name not in snapshot.names:
+        if not (rows := snapshot.catalogue.find("name", name)):
             raise self._unknown(name)
-        segment, number = snapshot.names[name]
-        entry = snapshot.segments[segment].entry(number)
-        return dataclasses.replace(entry.about, text=entry.text[:])
+        return snapshot.document(rows[0])
 
     def compact(self, workers: int | None = None) -> None:
         """Erase what was removed or replaced, and merge the rest into few files."""
@@ -202,7 +200,7 @@ class Index:
             require_words(self.path, catalogue.settings)
             damage = self._find_damage(catalogue)
             # A merge may have deleted a file in the meantime.
-            if not damage or read_seal(self.path) == catalogue.seal():
+            if not damage or read_seal(self.path) == catalogue.seal:
                 return damage
 
     def repair(self) -> tuple[Damage, ...]:
@@ -211,14 +209,10 @@ class Index:
             catalogue = writer.catalogue
             damage = self._find_damage(catalogue)
             files = {each.file.name for each in damage}
-            segments = catalogue.segments
+            rows = catalogue.segments.values()
             writer.commit(
-                [row._replace(meaning="") for row in segments.values() if row.meaning in files],
-                removed=[
-                    row.id
-                    for row in catalogue.documents.values()
-                    if segments[row.segment].words in files
-                ],
+                [row._replace(meaning="") for row in rows if row.meaning in files],
+                dropped={row.id for row in rows if files & {row.words, row.records}},
             )
         return damage
 
@@ -226,17 +220,17 @@ class Index:
         self._progress.start("Verifying", len(catalogue.files))
         found = []
         for segment in catalogue.segments.values():
-            for name in filter(None, (segment.words, segment.meaning)):
+            names: tuple[str, ...] = ()
+            with suppress(DamagedFileError):
+                names = _names(catalogue.records(segment.id))
+            for name in filter(None, (segment.records, segment.words, segment.meaning)):
                 try:
-                    pages = Pages(self.path / name)
-                    pages.check_all()
+                    (pages := Pages(self.path / name)).check_all()
+                    pages.require(bool(names) or name != segment.records)
                     if name == segment.meaning:
                         vet_meaning(pages, segment.entries, whole=True)
                 except DamagedFileError as error:
-                    held = _names(
-                        r for r in catalogue.documents.values() if r.segment == segment.id
-                    )
-                    found.append(Damage(error.path, error.problem, held, name == segment.meaning))
+                    found.append(Damage(error.path, error.problem, names, name == segment.meaning))
                 self._progress.advance()
         return tuple(found)
 
@@ -253,18 +247,20 @@ class Index:
         require_model(self.path, catalogue.settings, embedding)
         return embedding
 
-    def _select(self, wanted: str, named: Mapping[str, DocumentRow]) -> list[DocumentRow]:
-        if row := named.get(escape_surrogates(wanted)):
-            return [row]
-        # An empty string, as from a variable that is not set, must not mean the current folder.
-        if wanted and "\0" not in wanted:
-            path = escape_surrogates(os.path.realpath(wanted))
-            # After a path come a file inside it, or a row's id or number, perhaps after a sheet.
-            inside = re.compile(re.escape(path) + r"($|[/\\\n]|:([^/]*\n|([^/]*:)?\d+$))")
-            rows = [row for row in named.values() if inside.match(row.identity)]
-            if rows:
-                return rows
-        raise self._unknown(wanted)
+    def _select(self, names: list[str], catalogue: Catalogue) -> set[Record]:
+        selected, everything = set(), cache(lambda: list(catalogue.documents()))
+        for wanted in names:
+            rows = catalogue.find("name", escape_surrogates(wanted))
+            # An empty string, as from a variable that is not set, must not mean the current folder.
+            if not rows and wanted and "\0" not in wanted:
+                path = escape_surrogates(os.path.realpath(wanted))
+                # After a path come a file in it, or a row's id or number, perhaps after a sheet.
+                inside = re.compile(re.escape(path) + r"($|[/\\\n]|:([^/]*\n|([^/]*:)?\d+$))")
+                rows = [row for row in everything() if inside.match(row.identity)]
+            if not rows:
+                raise self._unknown(wanted)
+            selected.update(rows)
+        return selected
 
     def _unknown(self, name: str) -> InputError:
         return InputError(
@@ -273,5 +269,5 @@ class Index:
         )
 
 
-def _names(rows: Iterable[DocumentRow]) -> tuple[str, ...]:
+def _names(rows: Iterable[Record]) -> tuple[str, ...]:
     return tuple(sorted(row.name for row in rows))

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
-from dejatext.index.catalogue import DocumentRow
+from dejatext.index.catalogue import Catalogue
 from dejatext.index.identity import digest, identify, table_of
-from dejatext.index.snapshot import Snapshot
+from dejatext.index.records import Record
 from dejatext.readers.submissions import Submissions, names_nobody
 from dejatext.text.document import Document
 
@@ -32,10 +32,10 @@ _Steps = tuple[str, ...]
 class Kinship:
     """Documents of the library, each with the number of a document being checked."""
 
-    copies: dict[DocumentRow, int] = field(default_factory=dict)
-    versions: dict[DocumentRow, int] = field(default_factory=dict)
+    copies: dict[Record, int] = field(default_factory=dict)
+    versions: dict[Record, int] = field(default_factory=dict)
     """The same writer's, with another text."""
-    doubtful: set[tuple[DocumentRow, int]] = field(default_factory=set)
+    doubtful: set[tuple[Record, int]] = field(default_factory=set)
     """Perhaps the same writer's. They are compared like any other."""
 
 
@@ -68,7 +68,7 @@ class _Twin(NamedTuple):
     """A document of the library with the text of a checked one, and its last `depth` steps."""
 
     checked: _Checked
-    row: DocumentRow
+    row: Record
     path: _Path
     depth: int
 
@@ -77,16 +77,16 @@ class _Twin(NamedTuple):
         """Of rows without ids, only the other columns can tell whose they are."""
         if not table_of(self.checked.identity):
             return False
-        return not self.checked.columns.items() <= self.row.record().metadata.items()
+        return not self.checked.columns.items() <= self.row.document().metadata.items()
 
 
-def find_kin(snapshot: Snapshot, documents: Sequence[Document]) -> Kinship:
-    return _Finder(snapshot, documents).find()
+def find_kin(catalogue: Catalogue, documents: Sequence[Document]) -> Kinship:
+    return _Finder(catalogue, documents).find()
 
 
 class _Finder:
-    def __init__(self, snapshot: Snapshot, documents: Sequence[Document]) -> None:
-        self._snapshot, self._kin = snapshot, Kinship()
+    def __init__(self, catalogue: Catalogue, documents: Sequence[Document]) -> None:
+        self._catalogue, self._kin = catalogue, Kinship()
         self._checked = []
         for number, each in enumerate(documents):
             if each.status.has_text:
@@ -131,7 +131,7 @@ class _Finder:
 
     def _take_same_path(self, checked: _Checked) -> None:
         kin, found = self._kin, False
-        for row in self._snapshot.with_identity(checked.identity):
+        for row in self._catalogue.find("identity", checked.identity):
             if row.text_digest != checked.text_digest:
                 if self._student(checked.path.steps):
                     kin.versions[row] = checked.number
@@ -145,8 +145,8 @@ class _Finder:
         for checked in self._checked:
             by_text[checked.text_digest].append(checked)
         for text_digest, equals in by_text.items():
-            by_end: defaultdict[_Steps, list[tuple[DocumentRow, _Path]]] = defaultdict(list)
-            for row in self._snapshot.with_text(text_digest):
+            by_end: defaultdict[_Steps, list[tuple[Record, _Path]]] = defaultdict(list)
+            for row in self._catalogue.find("text_digest", text_digest):
                 path = _Path.of(row.name, row.identity, text_digest)
                 for at in range(len(path.steps)):
                     by_end[path.folded[at:]].append((row, path))
@@ -167,7 +167,7 @@ class _Finder:
         """If `here` is the library's folder `there` over again, pair off their documents."""
         paired = {twin.checked.number for twin in twins}
         others = len(self._inside[here]) - len(paired)
-        held = self._snapshot.starting_with("".join(there)) if others else ()
+        held = self._starting_with("".join(there)) if others else ()
         # Essays come late, or only some are checked. But most of one side must be on the other.
         if len(paired) <= others and 2 * len(paired) <= len(held):
             return
@@ -189,6 +189,11 @@ class _Finder:
                 kin.doubtful.add((row, own.number))
             else:
                 kin.versions[row] = own.number
+
+    def _starting_with(self, start: str) -> list[Record]:
+        """The documents whose name or identity begins so, as all those of one folder do."""
+        rows = self._catalogue.documents()
+        return [row for row in rows if row.name.startswith(start) or row.identity.startswith(start)]
 
     def _writer(self, path: _Path, depth: int) -> str:
         return self._student(path.steps[depth:]).casefold() or "".join(path.folded[depth:])

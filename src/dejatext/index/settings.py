@@ -11,7 +11,7 @@ import numpy as np
 
 from dejatext.errors import InputError
 from dejatext.fingerprint.seeds import seed_keys
-from dejatext.fingerprint.segment import BLOCK
+from dejatext.index.segment import BLOCK
 from dejatext.similarity.embedding import Embedding
 from dejatext.store.postings import KEY_BITS
 from dejatext.text.characters import character_table

@@ -2,28 +2,16 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
-from dejatext.index.catalogue import (
-    CATALOGUE,
-    SEGMENT_FILE,
-    Catalogue,
-    DocumentRow,
-    is_library,
-    read_catalogue,
-    read_seal,
-)
-from dejatext.index.settings import require_model, require_words
-from dejatext.index.stored import open_segments
-from dejatext.similarity.embedding import Embedding
+from dejatext.index.catalogue import Catalogue, read_catalogue, read_seal
+from dejatext.index.folder import CATALOGUE, SEGMENT_FILE
+from dejatext.index.records import Record
+from dejatext.index.settings import require_words
 from dejatext.store.pages import DamagedFileError
 from dejatext.text.document import Document
-
-__all__ = ["Snapshot", "forget_snapshots", "is_library", "open_snapshot"]
 
 _MOST_KEPT = 4
 _kept: dict[tuple[Path, str], tuple[object, "Snapshot"]] = {}
@@ -31,68 +19,18 @@ _opening = threading.Lock()
 
 
 class Snapshot:
-    """It needs no lock, and can be shared by threads."""
+    """It has all its files open, so it needs no lock, and can be shared by threads."""
 
-    def __init__(self, path: Path, catalogue: Catalogue) -> None:
-        require_words(path, catalogue.settings)
-        self.path = path
+    def __init__(self, catalogue: Catalogue) -> None:
+        require_words(catalogue.folder, catalogue.settings)
         self.catalogue = catalogue
-        self.model = catalogue.settings.get("model")
-        """The model that its vectors come from. A segment may lack them even so."""
-        rows = sorted(catalogue.segments.values())
-        self.segments = open_segments(path, rows, catalogue.documents)
-        self._numbers = {row.id: number for number, row in enumerate(rows)}
+        self.segments = {key: catalogue.open(key) for key in catalogue.segments}
 
-    @cached_property
-    def names(self) -> Mapping[str, tuple[int, int]]:
-        """The numbers of each document's segment and entry."""
-        rows = self.catalogue.documents.values()
-        return {row.name: self.place(row) for row in rows}
-
-    @cached_property
-    def _identities(self) -> Mapping[str, list[DocumentRow]]:
-        return by_identity(self.catalogue)
-
-    @cached_property
-    def _texts(self) -> Mapping[str, list[DocumentRow]]:
-        found: dict[str, list[DocumentRow]] = {}
-        for row in self.catalogue.documents.values():
-            found.setdefault(row.text_digest, []).append(row)
-        return found
-
-    def require_model(self, embedding: Embedding) -> None:
-        require_model(self.path, self.catalogue.settings, embedding)
-
-    def with_identity(self, identity: str) -> Sequence[DocumentRow]:
-        return self._identities.get(identity, ())
-
-    def with_text(self, text_digest: str) -> Sequence[DocumentRow]:
-        return self._texts.get(text_digest, ())
-
-    def starting_with(self, start: str) -> Sequence[DocumentRow]:
-        """The documents whose name or identity begins so, as all those of one folder do."""
-        rows = self.catalogue.documents.values()
-        return [row for row in rows if row.name.startswith(start) or row.identity.startswith(start)]
-
-    def place(self, row: DocumentRow) -> tuple[int, int]:
-        """The numbers of its segment and entry."""
-        return self._numbers[row.segment], row.entry
+    def document(self, record: Record) -> Document:
+        return self.segments[record.segment].document(record.entry)
 
     def documents(self) -> Iterator[Document]:
-        return (document for _, document in self.rows_and_documents())
-
-    def rows_and_documents(self) -> Iterator[tuple[DocumentRow, Document]]:
-        for segment in self.segments:
-            for number, row in sorted(segment.documents.items()):
-                entry = segment.entry(number)
-                yield row, replace(entry.about, text=entry.text[:])
-
-
-def by_identity(catalogue: Catalogue) -> dict[str, list[DocumentRow]]:
-    found: dict[str, list[DocumentRow]] = {}
-    for row in catalogue.documents.values():
-        found.setdefault(row.identity, []).append(row)
-    return found
+        return map(self.document, self.catalogue.documents())
 
 
 def open_snapshot(path: str | os.PathLike[str]) -> Snapshot:
@@ -104,7 +42,7 @@ def open_snapshot(path: str | os.PathLike[str]) -> Snapshot:
         while not kept or kept[0] != _state(folder):
             state = _state(folder)
             try:
-                kept = state, Snapshot(folder, read_catalogue(folder))
+                kept = state, Snapshot(read_catalogue(folder))
             except DamagedFileError:
                 if read_seal(folder) == state[0]:
                     raise

@@ -1,49 +1,49 @@
-"""The vectors of a library: where each sentence is, and the signs of each window's components.
+"""The vectors of a segment: where each sentence is, and the signs of each window's components.
 
 Signs take an eighth of the room of vectors, and need no training, so segments merge without the
-model. They only draw up a shortlist; the true vectors are then made again from the stored text.
+model. They only draw up a shortlist. A library keeps no more, and makes the tokens and the true
+vectors again from its text.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.similarity.embedding import Embedding
-from dejatext.similarity.token_table import DIMENSIONS, SCALE
-from dejatext.similarity.windows import read_meaning, shrink
-from dejatext.tasks.kernel import as_int, kernel, step
+from dejatext.index.segment import Segment
+from dejatext.similarity.embedding import Embedding, add_vectors, unit_rows
+from dejatext.similarity.sentences import Sentences
+from dejatext.similarity.token_table import DIMENSIONS
+from dejatext.similarity.windows import Meaning, Windows, add_windows, read_meaning, shrink
+from dejatext.store.mapped import take_rows
+from dejatext.store.packed import PackedText
+from dejatext.store.pages import ArraySet
+from dejatext.tasks.runner import Runner
 
-if TYPE_CHECKING:
-    from dejatext.store.pages import Pages
+SIGN_WORDS = DIMENSIONS // 64
 
 # The bits of a sentence's flags. The upper four hold the length of its window.
-USABLE, OPENS_PARAGRAPH = 1, 2
-
-_WORDS = DIMENSIONS // 64
+_USABLE, _OPENS_PARAGRAPH = 1, 2
 _ONE_LIST_UP_TO = 20_000  # windows of one language
-_AT_ONCE = 20_000
-_MAX_DISTANCE = 108  # signs in which a window may differ from a query and still get a closer look
-# Signs keep this much of a cosine, for components that are normally distributed.
-_KEPT = math.sqrt(2 / math.pi)
+_AT_ONCE = 4000  # windows
+_TRAINING_PER_LIST, _TRAINING_ROUNDS = 40, 6
+_REMADE_WHOLE = 20_000  # sentences; the vectors of so few are all made again, once
+_NEARBY = 30_000  # code points; sentences this close are read from the text in one piece
+_OF_SENTENCES: dict[str, type] = {
+    "starts": np.uint32,
+    "lengths": np.uint16,
+    "flags": np.uint8,
+    "languages": np.uint16,
+}
 
-
-@dataclass(frozen=True, slots=True)
-class DocumentVectors:
-    """The first four have a row for each sentence, and the next two for each usable one."""
-
-    starts: NDArray[np.uint32]
-    lengths: NDArray[np.uint16]
-    flags: NDArray[np.uint8]
-    languages: NDArray[np.uint16]
-    signs: NDArray[np.uint64]
-    shelves: NDArray[np.uint16]
-    """The language under which the window is searched."""
-    uncovered: int
-    """The main one of its languages that the model lacks, or 0."""
+_remade: "WeakKeyDictionary[ArraySet, NDArray[np.int8]]" = WeakKeyDictionary()
+_remaking = threading.Lock()
 
 
 def language_numbers(codes: Sequence[str] | NDArray[np.str_]) -> NDArray[np.uint16]:
@@ -57,102 +57,125 @@ def language_codes(numbers: NDArray[np.uint16]) -> NDArray[np.str_]:
     return np.where(letters, letters + 96, 0).astype(np.uint32).view("U3").reshape(-1)
 
 
-def encode(text: str, embedding: Embedding) -> DocumentVectors:
+def signs_of(vectors: NDArray[np.int8]) -> NDArray[np.uint64]:
+    bits = np.packbits(vectors > 0, axis=1, bitorder="little")
+    return np.ascontiguousarray(bits).view("<u8").reshape(-1, SIGN_WORDS)
+
+
+def encode_meaning(text: str, embedding: Embedding, compact: bool) -> dict[str, NDArray[Any]]:
+    """One document's values in the columns of a batch."""
     meaning = read_meaning(text, embedding)
     sentences, windows = meaning.sentences, meaning.windows
-    flags = USABLE * sentences.usable + OPENS_PARAGRAPH * sentences.breaks[: len(sentences)]
+    flags = _USABLE * sentences.usable + _OPENS_PARAGRAPH * sentences.breaks[: len(sentences)]
     flags[windows.rows] |= windows.lengths << 4
-    return DocumentVectors(
-        sentences.spans[:, 0].astype(np.uint32),
-        np.diff(sentences.spans)[:, 0].astype(np.uint16),
-        flags.astype(np.uint8),
-        language_numbers(sentences.languages),
-        _signs(windows.vectors),
-        language_numbers(windows.languages),
-        int(language_numbers([*meaning.uncovered, ""])[0]),
-    )
+    row: dict[str, NDArray[Any]] = {
+        "sentence_starts": sentences.spans[:, 0].astype(np.uint32),
+        "sentence_lengths": np.diff(sentences.spans)[:, 0].astype(np.uint16),
+        "flags": flags.astype(np.uint8),
+        "languages": language_numbers(sentences.languages),
+        "signs": signs_of(windows.vectors).ravel(),
+        "window_languages": language_numbers(windows.languages),
+        "uncovered": language_numbers([*meaning.uncovered, ""][:1]),
+    }
+    if not compact:
+        vectors = np.zeros((len(sentences), DIMENSIONS), np.int8)
+        vectors[windows.rows] = windows.vectors
+        row |= {"vectors": vectors.ravel(), "tokens": sentences.tokens}
+        row["token_counts"] = np.diff(sentences.bounds)
+    return row
 
 
-def pack(vectors: Sequence[DocumentVectors]) -> dict[str, NDArray[Any]]:
+def pack_meaning(columns: Mapping[str, NDArray[Any]], runner: Runner) -> dict[str, NDArray[Any]]:
     """The arrays of a segment. Windows are sorted into lists: by language, then by likeness."""
-
-    def joined(name: str, kind: type) -> NDArray[Any]:
-        return np.concatenate([np.zeros(0, kind), *(getattr(v, name).ravel() for v in vectors)])
-
-    flags, shelves = joined("flags", np.uint8), joined("shelves", np.uint16)
-    signs = joined("signs", np.uint64).reshape(-1, _WORDS)
+    signs, languages = columns["signs"].reshape(-1, SIGN_WORDS), columns["window_languages"]
     lists = np.zeros(len(signs), np.int64)
-    centres, list_shelves = [np.zeros((0, DIMENSIONS), np.int8)], list[int]()
-    for shelf in np.unique(shelves).tolist():
-        own = np.flatnonzero(shelves == shelf)
-        shelf_centres, nearest = _cluster(signs[own])
-        lists[own] = len(list_shelves) + nearest
-        centres.append(shelf_centres)
-        list_shelves += [shelf] * len(shelf_centres)
+    centres, list_languages = [np.zeros((0, DIMENSIONS), np.int8)], list[int]()
+    for language in np.unique(languages).tolist():
+        own = np.flatnonzero(languages == language)
+        own_centres, nearest = _cluster(signs[own], runner)
+        lists[own] = len(list_languages) + nearest
+        centres.append(own_centres)
+        list_languages += [language] * len(own_centres)
     order = np.argsort(lists, kind="stable")
-    return {
-        "first_sentences": np.cumsum([0, *(len(each.flags) for each in vectors)]),
-        "uncovered": np.array([each.uncovered for each in vectors], np.uint16),
-        "starts": joined("starts", np.uint32),
-        "lengths": joined("lengths", np.uint16),
-        "flags": flags,
-        "languages": joined("languages", np.uint16),
+    arrays = {name: columns[name] for name in ("uncovered", "flags", "languages")} | {
+        "first_sentences": columns["flags.starts"],
+        "starts": columns["sentence_starts"],
+        "lengths": columns["sentence_lengths"],
         "signs": signs[order].ravel(),
-        "sentences": np.flatnonzero(flags & USABLE)[order].astype(np.uint32),
-        "list_starts": lists[order].searchsorted(np.arange(len(list_shelves) + 1)),
-        "list_shelves": np.array(list_shelves, np.uint16),
+        "sentences": np.flatnonzero(columns["flags"] & _USABLE)[order].astype(np.uint32),
+        "list_starts": lists[order].searchsorted(np.arange(len(list_languages) + 1)),
+        "list_shelves": np.array(list_languages, np.uint16),
         "centres": np.concatenate(centres).ravel(),
     }
+    if "vectors" in columns:
+        arrays |= {name: columns[name] for name in ("vectors", "tokens")}
+        arrays["token_starts"] = np.append(0, np.cumsum(columns["token_counts"]))
+    return arrays
 
 
-def unpack(pages: "Pages") -> list[DocumentVectors]:
-    """What `pack` was given."""
-    sentences = pages.read("sentences")
+def unpack_meaning(arrays: ArraySet, entries: int) -> dict[str, NDArray[Any]]:
+    """The columns that `pack_meaning` was given for a library."""
+    vet_meaning(arrays, entries, whole=True)
+    sentences, firsts = arrays.read("sentences"), arrays.read("first_sentences")
     order = np.argsort(sentences)
-    shelves = np.repeat(pages.read("list_shelves"), np.diff(pages.read("list_starts")))[order]
-    signs = pages.read("signs").reshape(-1, _WORDS)[order]
-    firsts = pages.read("first_sentences")
     first_windows = sentences[order].searchsorted(firsts)
-    columns = [pages.read(name) for name in ("starts", "lengths", "flags", "languages")]
-    vectors = []
-    for n, uncovered in enumerate(pages.read("uncovered").tolist()):
-        starts, lengths, flags, languages = (c[firsts[n] : firsts[n + 1]].copy() for c in columns)
-        own = slice(first_windows[n], first_windows[n + 1])
-        vectors.append(
-            DocumentVectors(starts, lengths, flags, languages, signs[own], shelves[own], uncovered)
-        )
-    return vectors
+    languages = np.repeat(arrays.read("list_shelves"), np.diff(arrays.read("list_starts")))
+    signs = arrays.read("signs").reshape(-1, SIGN_WORDS)[order].ravel()
+    columns = {
+        "sentence_starts": (arrays.read("starts"), firsts),
+        "sentence_lengths": (arrays.read("lengths"), firsts),
+        "flags": (arrays.read("flags"), firsts),
+        "languages": (arrays.read("languages"), firsts),
+        "signs": (signs, SIGN_WORDS * first_windows),
+        "window_languages": (languages[order], first_windows),
+        "uncovered": (arrays.read("uncovered"), np.arange(entries + 1)),
+    }
+    starts = {f"{name}.starts": starts for name, (_, starts) in columns.items()}
+    return {name: values for name, (values, _) in columns.items()} | starts
 
 
-def shortlist(
-    pages: "Pages", queries: NDArray[np.int8], wanted: NDArray[np.bool_], count: int
-) -> Iterator[tuple[str, NDArray[np.int64], NDArray[np.float32]]]:
-    """For each language, each query's nearest sentences and rough cosines; -1 and 0 fill up.
-
-    Only the sentences of `wanted` entries are considered.
+def vet_meaning(arrays: ArraySet, entries: int, *, whole: bool = False) -> None:
+    """Raise unless the arrays belong together. Checksums can be made to fit, and kernels trust
+    these numbers. Unless `whole`, those of single sentences are left until they are read.
     """
-    starts, shelves = pages.read("list_starts"), pages.read("list_shelves")
-    centres = pages.read("centres").reshape(-1, DIMENSIONS)
-    firsts = pages.read("first_sentences")
-    for shelf in np.unique(shelves).tolist():
-        lists = np.flatnonzero(shelves == shelf)
-        nearness = queries.astype(np.float32) @ centres[lists].T.astype(np.float32)
-        probes = min(len(lists), int(2 * math.sqrt(len(lists))))
-        probed = lists[np.argpartition(-nearness, probes - 1, axis=1)[:, :probes]]
-        read = np.unique(probed)
-        pages.check("signs", starts[read] * _WORDS, starts[read + 1] * _WORDS)
-        pages.check("sentences", starts[read], starts[read + 1])
-        found, scores = _scan(
-            *(pages["signs"], pages["sentences"], starts, firsts, wanted),
-            *(queries, _signs(queries), probed, count),
-        )
-        cosines = scores / np.float32(_KEPT * SCALE * math.sqrt(DIMENSIONS))
-        yield str(language_codes(np.array([shelf], np.uint16))[0]), found, cosines
+    arrays.require_types(**_OF_SENTENCES, first_sentences=np.int64, uncovered=np.uint16)
+    arrays.require_types(signs=np.uint64, sentences=np.uint32, centres=np.int8)
+    arrays.require_types(list_starts=np.int64, list_shelves=np.uint16)
+    sentences, windows, lists = (len(arrays[n]) for n in ("flags", "sentences", "list_shelves"))
+    sizes = dict.fromkeys(_OF_SENTENCES, sentences)
+    sizes |= {"first_sentences": entries + 1, "uncovered": entries, "list_starts": lists + 1}
+    sizes |= {"signs": windows * SIGN_WORDS, "centres": lists * DIMENSIONS}
+    arrays.require(all(len(arrays[name]) == size for name, size in sizes.items()))
+    for name, end in ("first_sentences", sentences), ("list_starts", windows):
+        bounds = arrays.read(name)
+        arrays.require(bounds[0] == 0 and bounds[-1] == end and (bounds[:-1] <= bounds[1:]).all())
+    if whole:
+        usable = np.flatnonzero(arrays.read("flags") & _USABLE)
+        arrays.require(np.array_equal(np.sort(arrays.read("sentences")), usable))
 
 
-def _signs(vectors: NDArray[np.int8]) -> NDArray[np.uint64]:
-    bits = np.packbits(vectors > 0, axis=1, bitorder="little")
-    return np.ascontiguousarray(bits).view("<u8").reshape(-1, _WORDS)
+def _cluster(
+    signs: NDArray[np.uint64], runner: Runner
+) -> tuple[NDArray[np.int8], NDArray[np.int64]]:
+    """Spherical k-means: about as many centres as each has windows, and each window's nearest."""
+    if len(signs) <= _ONE_LIST_UP_TO:
+        return np.zeros((1, DIMENSIONS), np.int8), np.zeros(len(signs), np.int64)
+    from scipy.sparse import csr_array
+
+    def nearest(rows: NDArray[np.uint64], centres: NDArray[np.float32]) -> NDArray[np.int64]:
+        parts = np.split(rows, range(_AT_ONCE, len(rows), _AT_ONCE))
+        found = runner.map(lambda part: (_as_vectors(part) @ centres.T).argmax(axis=1), parts)
+        return np.concatenate(list(found))
+
+    count = int(math.sqrt(len(signs)))
+    sample = signs[:: len(signs) // (_TRAINING_PER_LIST * count)]
+    vectors = _as_vectors(sample)
+    centres = unit_rows(vectors[:: len(vectors) // count][:count])
+    for _ in range(_TRAINING_ROUNDS):
+        places = nearest(sample, centres), np.arange(len(sample))
+        members = csr_array((np.ones(len(sample), np.float32), places), (count, len(sample)))
+        centres = unit_rows(members @ vectors + centres)
+    return shrink(centres), nearest(signs, shrink(centres).astype(np.float32))
 
 
 def _as_vectors(signs: NDArray[np.uint64]) -> NDArray[np.float32]:
@@ -160,99 +183,114 @@ def _as_vectors(signs: NDArray[np.uint64]) -> NDArray[np.float32]:
     return np.asarray(bits * np.float32(2) - 1, np.float32)
 
 
-def _cluster(signs: NDArray[np.uint64]) -> tuple[NDArray[np.int8], NDArray[np.int64]]:
-    """About as many centres as each has windows, and each window's nearest."""
-    if len(signs) <= _ONE_LIST_UP_TO:
-        return np.zeros((1, DIMENSIONS), np.int8), np.zeros(len(signs), np.int64)
-    import faiss
+@dataclass(frozen=True, slots=True)
+class _StoredSentences(Sentences):
+    """Has tokens only in its parts."""
 
-    count = int(math.sqrt(len(signs)))
-    means = faiss.Kmeans(DIMENSIONS, count, niter=6, spherical=True)
-    means.train(_as_vectors(signs[:: max(1, len(signs) // (40 * count))]))
-    centres = shrink(np.asarray(means.centroids, np.float32))
-    parts = (_as_vectors(signs[at : at + _AT_ONCE]) for at in range(0, len(signs), _AT_ONCE))
-    directions = centres.T.astype(np.float32)
-    return centres, np.concatenate([(part @ directions).argmax(axis=1) for part in parts])
+    vectors: "Vectors"
+    text: PackedText
+    first: int
 
-
-@step
-def _count_bits(word: np.uint64) -> int:
-    """The compiler knows this pattern, and uses the processor's own instruction."""
-    word -= word >> np.uint64(1) & np.uint64(0x5555555555555555)
-    pairs = np.uint64(0x3333333333333333)
-    word = (word & pairs) + (word >> np.uint64(2) & pairs)
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return as_int(word * np.uint64(0x0101010101010101) >> np.uint64(56))
+    def part(self, start: int, end: int) -> Sentences:
+        rows, spans = slice(start, end), self.spans[start:end]
+        tokens = self.vectors.tokens(self.text, self.first + start, spans)
+        breaks = self.breaks[start : end + 1]
+        return Sentences(spans, *tokens, self.usable[rows], self.languages[rows], breaks)
 
 
-@step
-def _within(signs: NDArray[np.uint64], query: NDArray[np.uint64], limit: int) -> NDArray[np.int64]:
-    """The windows that differ from a query in at most so many signs. Neither loop branches."""
-    places = np.empty(len(signs) // _WORDS, np.int64)
-    for place in range(len(places)):
-        distance = 0
-        for word in range(_WORDS):
-            distance += _count_bits(signs[np.uint64(_WORDS * place + word)] ^ query[word])
-        places[place] = distance
-    count = 0
-    for place in range(len(places)):
-        near = places[place] <= limit
-        places[np.uint64(count)] = place
-        count += near
-    return places[:count]
+class Vectors:
+    """The sentences and windows of a segment that has them. A window has its first's number."""
+
+    def __init__(self, segment: Segment, embedding: Embedding) -> None:
+        assert segment.meaning
+        self._segment, self.arrays, self._embedding = segment, segment.meaning, embedding
+        vet_meaning(self.arrays, len(segment))
+        self.firsts = self.arrays.read("first_sentences")
+        """The number of each entry's first sentence."""
+
+    def sentences(self, entry: int) -> Sentences:
+        first, last = self.firsts[entry : entry + 2].tolist()
+        starts, lengths, flags, languages = (
+            self.arrays.read(name, first, last) for name in _OF_SENTENCES
+        )
+        spans = np.array([starts, starts.astype(np.int64) + lengths], np.int64).T
+        edges = np.append(spans.ravel(), self._segment.lengths[entry])
+        self.arrays.require(lengths.all() and (edges[:-1] <= edges[1:]).all())
+        return _StoredSentences(
+            spans,
+            np.zeros(0, np.int32),
+            np.zeros(1, np.int64),
+            flags & _USABLE > 0,
+            language_codes(languages),
+            np.append(flags & _OPENS_PARAGRAPH > 0, True),
+            self,
+            self._segment.text(entry),
+            first,
+        )
+
+    def meaning(self, entry: int) -> Meaning:
+        """As `read_meaning` gave it, but with its main uncovered language only."""
+        stored, first = self.sentences(entry), self.firsts[entry]
+        sentences, rows = stored.part(0, len(stored)), np.flatnonzero(stored.usable)
+        lengths = (self.arrays["flags"][first + rows] >> 4).astype(np.int64)
+        windows = Windows(rows, lengths, sentences.languages[rows], self.of(first + rows))
+        languages = language_codes(self.arrays.read("uncovered", entry, entry + 1)).tolist()
+        return Meaning(sentences, windows, list(filter(None, languages)))
+
+    def tokens(
+        self, text: PackedText, first: int, spans: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """Those of the sentences from `first` on, which have these spans in the text."""
+        if "tokens" in self.arrays:
+            bounds = self.arrays["token_starts"][first : first + len(spans) + 1]
+            return self.arrays["tokens"][bounds[0] : bounds[-1]].copy(), bounds - bounds[0]
+        return self._embedding.tokenise(list(_spell(text, spans)))
+
+    def uncovered(self, wanted: NDArray[np.bool_]) -> Iterator[tuple[int, str]]:
+        """The entries that have a language which the model lacks, and that language."""
+        numbers = self.arrays.read("uncovered")
+        entries = np.flatnonzero(wanted & (numbers > 0))
+        return zip(entries.tolist(), language_codes(numbers[entries]).tolist(), strict=True)
+
+    def of(self, windows: NDArray[np.int64]) -> NDArray[np.int8]:
+        """The true vectors of windows, which are in order."""
+        self.arrays.require(not len(windows) or windows[-1] < self.firsts[-1])
+        if "vectors" in self.arrays:
+            return take_rows(self.arrays["vectors"].reshape(-1, DIMENSIONS), windows)
+        if self.firsts[-1] > _REMADE_WHOLE:
+            return self._remake(windows)
+        with _remaking:
+            if self.arrays not in _remade:
+                vectors = np.zeros((self.firsts[-1], DIMENSIONS), np.int8)
+                usable = np.flatnonzero(self.arrays.read("flags") & _USABLE)
+                vectors[usable] = self._remake(usable)
+                _remade[self.arrays] = vectors
+        return _remade[self.arrays][windows]
+
+    def _remake(self, windows: NDArray[np.int64]) -> NDArray[np.int8]:
+        arrays = self.arrays
+        arrays.check("flags", windows, windows + 1)
+        lengths = (arrays["flags"][windows] >> 4).astype(np.int64)
+        ends, limits = windows + lengths, self.firsts[self.firsts.searchsorted(windows, "right")]
+        arrays.require(((windows < ends) & (ends <= limits)).all())
+        for name in "starts", "lengths", "flags":
+            arrays.check(name, windows, ends)
+        steps = np.arange(lengths.max(initial=0))
+        needed = np.unique((windows[:, None] + steps)[steps < lengths[:, None]])
+        starts = arrays["starts"][needed].astype(np.int64)
+        usable = arrays["flags"][needed] & _USABLE
+        spans = np.column_stack([starts, starts + arrays["lengths"][needed] * usable])
+        entries = self.firsts.searchsorted(needed, "right") - 1
+        places = zip(entries.tolist(), (starts // _NEARBY).tolist(), strict=True)
+        texts: list[str] = []
+        for (entry, _), group in groupby(places):
+            own = spans[len(texts) : len(texts) + len(list(group))]
+            texts += _spell(self._segment.text(entry), own)
+        sums = add_vectors(self._embedding.table, *self._embedding.tokenise(texts))
+        return shrink(add_windows(sums, needed.searchsorted(windows), lengths))
 
 
-@kernel
-def _scan(
-    signs: NDArray[np.uint64],
-    sentences: NDArray[np.uint32],
-    starts: NDArray[np.int64],
-    first_sentences: NDArray[np.int64],
-    wanted: NDArray[np.bool_],
-    queries: NDArray[np.int8],
-    query_signs: NDArray[np.uint64],
-    probed: NDArray[np.int64],
-    count: int,
-) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """The windows of the probed lists whose signs agree best with each query's components."""
-    found = np.empty((len(queries), count), np.int64)
-    best = np.zeros((len(queries), count), np.float32)
-    sums = np.empty((DIMENSIONS // 8, 256), np.int32)  # for each byte of signs, what it adds
-    for query in range(len(queries)):
-        found[query] = -1
-        for byte in range(DIMENSIONS // 8):
-            sums[byte, 0] = 0
-            for bit in range(8):
-                component = as_int(queries[query, 8 * byte + bit])
-                for lower in range(1 << bit):
-                    sums[byte, lower + (1 << bit)] = sums[byte, lower] + component
-                    sums[byte, lower] -= component
-        limit, own = _MAX_DISTANCE, query_signs[query]
-        for probe in probed[query]:
-            listed = signs[_WORDS * starts[probe] : _WORDS * starts[probe + 1]]
-            for place in _within(listed, own, limit):
-                window, score = starts[probe] + place, 0
-                for word in range(_WORDS):
-                    bits = listed[np.uint64(_WORDS * place + word)]
-                    for byte in range(8):
-                        score += sums[8 * word + byte, bits >> np.uint64(8 * byte) & np.uint64(255)]
-                if score <= best[query, count - 1]:
-                    continue
-                low, high = 0, len(wanted)
-                while high - low > 1:
-                    middle = (low + high) // 2
-                    after = first_sentences[middle] <= sentences[window]
-                    low, high = (middle, high) if after else (low, middle)
-                if wanted[low]:
-                    at = count - 1
-                    while at and score > best[query, at - 1]:
-                        best[query, at], found[query, at] = (
-                            best[query, at - 1],
-                            found[query, at - 1],
-                        )
-                        at -= 1
-                    best[query, at], found[query, at] = score, sentences[window]
-                    # No window much further off than the last of the best will beat it.
-                    rough = best[query, count - 1] / (_KEPT * SCALE * math.sqrt(DIMENSIONS))
-                    limit = min(limit, int(DIMENSIONS * math.acos(min(1, rough)) / math.pi) + 10)
-    return found, best
+def _spell(text: PackedText, spans: NDArray[np.int64]) -> Iterator[str]:
+    offset = int(spans[:, 0].min(initial=len(text)))
+    piece = text[offset : int(spans[:, 1].max(initial=0))]
+    return (piece[start:end] for start, end in (spans - offset).tolist())

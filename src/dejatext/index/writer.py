@@ -6,46 +6,34 @@ then deletes the files that it no longer names. Whatever a crash leaves, the nex
 
 import os
 import platform
-import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import filelock
-from numpy.typing import NDArray
 
 from dejatext.errors import DejatextError, InputError, OutputError
+from dejatext.index.builder import write_file
 from dejatext.index.catalogue import (
-    CATALOGUE,
-    LOCK,
-    SEGMENT_FILE,
     Catalogue,
-    DocumentRow,
     SegmentRow,
-    create_catalogue,
     read_catalogue,
     read_seal,
-    update_catalogue,
+    write_catalogue,
 )
+from dejatext.index.folder import CATALOGUE, LOCK, SEGMENT_FILE
+from dejatext.index.records import Record, pack_records
+from dejatext.index.segment import SegmentFiles
 from dejatext.index.settings import word_settings
 from dejatext.index.snapshot import forget_snapshots
 from dejatext.readers.folders import is_litter
-from dejatext.store.pages import write_pages
+from dejatext.store.pages import sync_folder
 from dejatext.tasks.progress import Progress
 
 _HOLDER = ".writer"
 _DRAFT = ".catalogue"
-
-
-def write_file(
-    folder: Path, suffix: str, arrays: Mapping[str, NDArray[Any]], *, sync: bool = True
-) -> str:
-    """Returns its name, which is new each time, so that a task that runs twice spoils nothing."""
-    name = f"{secrets.token_hex(8)}.{suffix}"
-    write_pages(folder / name, arrays, sync=sync)
-    return name
 
 
 class Writer:
@@ -55,36 +43,50 @@ class Writer:
         self.folder = folder
         self.catalogue = read_catalogue(folder)
 
-    def write(self, suffix: str, arrays: Mapping[str, NDArray[Any]]) -> str:
-        """The name of a new file, which counts for nothing until a commit names it."""
-        return write_file(self.folder, suffix, arrays)
-
-    def new_segment_id(self) -> int:
-        return max(self.catalogue.segments, default=0) + 1
+    def new_segment(
+        self, files: SegmentFiles, records: Sequence[Record], weight: int
+    ) -> SegmentRow:
+        """It counts for nothing until a commit names it."""
+        file = write_file(self.folder, "records", pack_records(records))
+        key = max(self.catalogue.segments, default=0) + 1
+        return SegmentRow(key, *files, len(records), weight, file)
 
     def commit(
         self,
         segments: Iterable[SegmentRow] = (),
-        documents: Iterable[DocumentRow] = (),
-        removed: Iterable[int] = (),
+        changed: Iterable[Record] = (),
+        removed: Iterable[Record] = (),
+        dropped: Container[int] = (),
         settings: Mapping[str, str] | None = None,
     ) -> None:
-        """Add rows, or replace those of the same ids. A segment goes with its last document."""
+        """Add segments, or replace those of the same ids. One goes with its last document, too.
+
+        Only the records of the segments that `changed` and `removed` lie in are written anew, and
+        those that format 1 kept in the catalogue.
+        """
         old = self.catalogue
-        kept = {**old.documents, **{row.id: row for row in documents}}
-        for key in removed:
-            del kept[key]
         rows = {**old.segments, **{row.id: row for row in segments}}
-        rows = {key: rows[key] for key in sorted({row.segment for row in kept.values()})}
+        rows = {key: row for key, row in rows.items() if key not in dropped}
+        changes: defaultdict[int, dict[int, Record | None]] = defaultdict(dict)
+        for record in changed:
+            changes[record.segment][record.entry] = record
+        for record in removed:
+            changes[record.segment][record.entry] = None
+        if not changes and rows == old.segments:
+            return
+        for key in [key for key, row in rows.items() if key in changes or not row.records]:
+            arrays = old.records(key).changed(changes[key])
+            rows[key] = rows[key]._replace(records=write_file(self.folder, "records", arrays))
+            if not len(arrays["records"]):
+                del rows[key]
         chosen = {**old.settings, **(settings or {})}
         if not any(row.meaning for row in rows.values()):
             chosen = {name: value for name, value in chosen.items() if not name.startswith("model")}
-        new = Catalogue(chosen, rows, kept)
-        if new != old:
-            sync_folder(self.folder)
-            update_catalogue(self.folder, old, new)
-            self.catalogue = new
-            self.sweep()
+        new = Catalogue(self.folder, chosen, rows)
+        sync_folder(self.folder)
+        write_catalogue(self.folder / CATALOGUE, new)
+        self.catalogue = new
+        self.sweep()
 
     def sweep(self) -> None:
         """Delete the segment files that the catalogue does not name."""
@@ -155,7 +157,7 @@ def _start_catalogue(folder: Path) -> None:
     for leftover in draft, folder / f"{_DRAFT}-journal":
         leftover.unlink(missing_ok=True)
     draft.touch(_file_mode(folder))
-    create_catalogue(draft, word_settings())
+    write_catalogue(draft, Catalogue(folder, word_settings(), {}))
     draft.replace(folder / CATALOGUE)
     sync_folder(folder)
 
@@ -185,12 +187,3 @@ def _locked(folder: Path, progress: Progress) -> Iterator[None]:
 
 def _file_mode(folder: Path) -> int:
     return folder.stat().st_mode & 0o666
-
-
-def sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

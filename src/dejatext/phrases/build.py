@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from dejatext.errors import InputError, OutputError
-from dejatext.index.catalogue import is_library
+from dejatext.index.folder import is_library
 from dejatext.phrases.count_files import find_count_files, read_lines
 from dejatext.phrases.counting import store_batches
 from dejatext.phrases.folder import check_replaceable

@@ -10,10 +10,10 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from dejatext.detect.holders import Holders, Holding
-from dejatext.detect.passage import Origin
 from dejatext.detect.pipeline import check
 from dejatext.detect.result import CheckedDocument, Group, Kind, Match, Result
 from dejatext.detect.review.boilerplate import is_boilerplate
+from dejatext.index.origin import Origin
 from dejatext.reprints.families import SLACK, Occurrence, find_reprints, join
 from dejatext.text.dates import Period, read_date
 from dejatext.text.document import Document, Page, Span

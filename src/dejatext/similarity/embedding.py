@@ -1,6 +1,7 @@
 """Static multilingual embeddings: a text's vector is the weighted sum of its tokens' vectors."""
 
 import os
+import platform
 import threading
 import zlib
 from collections.abc import Sequence
@@ -9,11 +10,12 @@ from contextlib import AbstractContextManager
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.errors import ModelError
+from dejatext.errors import ClusterError, ModelError
 from dejatext.similarity.download import DEFAULT_MODEL, TOKENIZER, WEIGHTS, cache_name, load_file
 from dejatext.similarity.token_table import DIMENSIONS, make_table, read_embeddings
 from dejatext.store.cache import cached_array
@@ -22,62 +24,11 @@ from dejatext.tasks.progress import Progress
 from dejatext.text.disguises import undisguise
 
 # The languages that the default model was trained to align, from its model card.
-_LANGUAGES = frozenset(
-    [
-        "ar",
-        "bg",
-        "ca",
-        "cs",
-        "da",
-        "de",
-        "el",
-        "en",
-        "es",
-        "et",
-        "fa",
-        "fi",
-        "fr",
-        "gl",
-        "gu",
-        "he",
-        "hi",
-        "hr",
-        "hu",
-        "hy",
-        "id",
-        "it",
-        "ja",
-        "ka",
-        "ko",
-        "ku",
-        "lt",
-        "lv",
-        "mk",
-        "mn",
-        "mr",
-        "ms",
-        "my",
-        "nl",
-        "no",
-        "pl",
-        "pt",
-        "ro",
-        "ru",
-        "sk",
-        "sl",
-        "sq",
-        "sr",
-        "sv",
-        "th",
-        "tr",
-        "uk",
-        "ur",
-        "vi",
-        "zh",
-        "bs",
-        "nn",
-    ]
+_CODES = (
+    "ar bg bs ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn "
+    "mr ms my nl nn no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
 )
+_LANGUAGES = frozenset(_CODES.split())
 _MULTILINGUAL_FROM = 100_000  # tokens; a model with fewer is taken to know English only
 _loading = threading.Lock()
 
@@ -123,6 +74,11 @@ class Embedding:
         weights.cache_clear()
         self.languages = _LANGUAGES if len(self.table) >= _MULTILINGUAL_FROM else frozenset(["en"])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is too large to send, so a worker of a cluster loads it from its cache or a folder."""
+        name = os.path.realpath(self.name) if Path(self.name).is_dir() else self.name
+        return _load_on_worker, (name, self.digest)
+
     def sharing_cores(self) -> AbstractContextManager[object]:
         """While workers multiply their own small matrices, more threads only get in the way."""
         from threadpoolctl import threadpool_limits
@@ -153,6 +109,18 @@ def load_embedding(
         if not slot:
             slot.append(Embedding(name, progress or Progress()))
         return slot[0]
+
+
+def _load_on_worker(name: str, digest: str) -> Embedding:
+    worker = f"A worker on {platform.node()}"
+    remedy = "Name a model folder that all machines share with --model, or use --words-only."
+    try:
+        embedding = load_embedding(name)
+    except ModelError as error:
+        raise ClusterError(f"{worker} cannot load the model. {error} {remedy}") from error
+    if embedding.digest != digest:
+        raise ClusterError(f"{worker} has another version of {name}. {remedy}")
+    return embedding
 
 
 @lru_cache(maxsize=2)

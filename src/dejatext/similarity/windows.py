@@ -10,7 +10,6 @@ from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences, read_sentences
 from dejatext.similarity.token_table import SCALE
 from dejatext.tasks.failures import Failure, attempt
-from dejatext.tasks.kernel import kernel
 
 FAILED = "qaa"
 """Stands for the language of a text that caused an error. ISO 639 keeps it for private use."""
@@ -70,22 +69,15 @@ def shrink(sums: NDArray[np.float32]) -> NDArray[np.int8]:
     return (unit_rows(sums) * SCALE).round().clip(-127, 127).astype(np.int8)
 
 
-@kernel
-def best_columns(values: NDArray[np.float32], count: int) -> NDArray[np.int64]:
-    """For each row, where its largest positive values are; -1 fills up."""
-    best = np.empty((len(values), count), np.int64)
-    top = np.empty(count, np.float32)
-    for row in range(len(values)):
-        best[row], top[:] = -1, 0
-        for column in range(values.shape[1]):
-            value = values[row, column]
-            if value > top[count - 1]:
-                at = count - 1
-                while at and value > top[at - 1]:
-                    top[at], best[row, at] = top[at - 1], best[row, at - 1]
-                    at -= 1
-                top[at], best[row, at] = value, column
-    return best
+def add_windows(
+    sums: NDArray[np.float32], rows: NDArray[np.int64], lengths: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """From the vectors of sentences, those of the windows that begin in these rows."""
+    vectors = sums[rows]
+    for step in range(1, int(lengths.max(initial=0))):
+        longer = np.flatnonzero(lengths > step)
+        vectors[longer] += sums[rows[longer] + step]
+    return vectors
 
 
 def _make_windows(sentences: Sentences, embedding: Embedding) -> Windows:
@@ -93,13 +85,8 @@ def _make_windows(sentences: Sentences, embedding: Embedding) -> Windows:
     rows = np.flatnonzero(sentences.usable)
     ends = sentences.bounds.searchsorted(sentences.bounds[rows] + _WINDOW).clip(0, len(sentences))
     lengths = np.minimum(ends - rows, MAX_WINDOW)
-    vectors = sums[rows]
-    for step in range(1, int(lengths.max(initial=0))):
-        longer = np.flatnonzero(lengths > step)
-        vectors[longer] += sums[rows[longer] + step]
-
     languages = sentences.languages[rows]
     kinds, counts = np.unique(languages, return_counts=True)
     for rare in kinds[(counts < max(_FEW, len(rows) / 100)) | (kinds == "")]:
         languages[languages == rare] = kinds[counts.argmax()]
-    return Windows(rows, lengths, languages, shrink(vectors))
+    return Windows(rows, lengths, languages, shrink(add_windows(sums, rows, lengths)))

@@ -2,26 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import zstandard
 
 _CHUNK = 1 << 14  # code points
 
 
+class Chunks(Protocol):
+    def __getitem__(self, where: slice, /) -> Sequence[bytes]: ...
+
+
+def pack_text(text: str) -> list[bytes]:
+    compress = zstandard.ZstdCompressor(level=1).compress
+    parts = (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
+    return [compress(part.encode("utf-8", "surrogatepass")) for part in parts]
+
+
 @dataclass(frozen=True, slots=True)
 class PackedText:
-    chunks: Sequence[bytes]
+    chunks: Chunks
+    """As `pack_text` made them."""
     length: int
-
-    @classmethod
-    def of(cls, text: "str | PackedText") -> "PackedText":
-        if isinstance(text, PackedText):
-            return text
-        compress = zstandard.ZstdCompressor(level=1).compress
-        parts = (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
-        frames = (compress(part.encode("utf-8", "surrogatepass")) for part in parts)
-        # A frame keeps the room of all its text until it is copied.
-        return cls(tuple(bytes(memoryview(frame)) for frame in frames), len(text))
 
     def __len__(self) -> int:
         return self.length

@@ -5,7 +5,8 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ PAGE = 512
 _MAGIC = b"dejatext"
 _HEAD = struct.Struct("<8sII")  # the magic, then the length and the CRC of the table of arrays
 _PAGE_WORDS = PAGE // 8
+_PARSE_ERRORS = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -74,7 +76,57 @@ def write_pages(path: Path, arrays: Mapping[str, NDArray[Any]], *, sync: bool = 
         raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-class Pages:
+class ArraySet(Mapping[str, NDArray[Any]]):
+    """Named arrays in memory, which are read like `Pages` and need no checking."""
+
+    __hash__, __eq__ = object.__hash__, object.__eq__
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._arrays = arrays
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """The whole array, not checked."""
+        return self._arrays[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._arrays
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+    def check(self, name: str, starts: NDArray[np.integer], ends: NDArray[np.integer]) -> None:
+        """Raise unless the rows in each range [start, end) are as they were written."""
+
+    def read(self, name: str, start: int = 0, end: int | None = None) -> NDArray[Any]:
+        """A checked slice."""
+        return self._arrays[name][start:end]
+
+    def require(self, holds: bool | np.bool_) -> None:
+        """Raise unless something holds that would if the arrays were intact."""
+        if not holds:
+            raise self._damaged()
+
+    def require_types(self, **types: type) -> None:
+        for name, kind in types.items():
+            self.require(name in self and self[name].dtype == kind and self[name].ndim == 1)
+
+    @contextmanager
+    def parsing(self, *errors: type[Exception]) -> Iterator[None]:
+        """Within it, what cannot be parsed counts as damage."""
+        errors += _PARSE_ERRORS
+        try:
+            yield
+        except errors as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> Exception:
+        return InputError("A library's records are damaged. Restore it from a backup.")
+
+
+class Pages(ArraySet):
     """An open file. It stays readable if it is deleted, and can be shared by threads."""
 
     def __init__(self, path: Path) -> None:
@@ -94,10 +146,12 @@ class Pages:
         listed = mapped[_HEAD.size : start]
         if magic != _MAGIC or len(listed) != length or zlib.crc32(listed, self._seed) != crc:
             raise DamagedFileError(path)
-        try:
+        with self.parsing():
             self._map(mapped, start, json.loads(listed))
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-            raise DamagedFileError(path) from error
+
+    def __reduce__(self) -> tuple[type["Pages"], tuple[Path]]:
+        """A worker of a cluster maps the file itself."""
+        return Pages, (self.path.absolute(),)
 
     def _map(self, mapped: mmap.mmap, start: int, table: Any) -> None:
         pages = table["pages"]
@@ -106,41 +160,35 @@ class Pages:
         self._words = np.frombuffer(mapped, np.uint64, pages * _PAGE_WORDS, start)
         self._sums = np.frombuffer(mapped, np.uint32, pages, start + pages * PAGE)
         self._checked = np.zeros(pages // 8 + 1, np.uint8)
-        self._arrays: dict[str, tuple[NDArray[Any], int]] = {
-            name: (np.ndarray(shape, descr_to_dtype(kind), mapped, start + first * PAGE), first)
-            for name, (kind, shape, first) in table["arrays"].items()
+        listed = table["arrays"].items()
+        self._starts = {name: first * PAGE for name, (_, _, first) in listed}
+        self._arrays = {
+            name: np.ndarray(shape, descr_to_dtype(kind), mapped, start + first * PAGE)
+            for name, (kind, shape, first) in listed
         }
-        for array, first in self._arrays.values():
+        for name, array in self.items():
             # The kernels trust these bounds, and an array of objects would be one of addresses.
-            if array.dtype.hasobject or not 0 <= first * PAGE <= pages * PAGE - array.nbytes:
-                raise DamagedFileError(self.path)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._arrays
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        """The whole array, read-only and not checked."""
-        return self._arrays[name][0]
+            fits = 0 <= self._starts[name] <= pages * PAGE - array.nbytes
+            self.require(fits and not array.dtype.hasobject)
 
     def check(self, name: str, starts: NDArray[np.integer], ends: NDArray[np.integer]) -> None:
-        """Raise `DamagedFileError` unless the rows in each range [start, end) are as written."""
-        array, first = self._arrays[name]
+        array = self[name]
         size = array.nbytes // max(1, len(array))
         lows, highs = (
-            np.clip(np.asarray(rows, np.int64), 0, len(array)) * size + first * PAGE
+            np.clip(np.asarray(rows, np.int64), 0, len(array)) * size + self._starts[name]
             for rows in (starts, ends)
         )
         self._check_bytes(lows, highs)
 
     def read(self, name: str, start: int = 0, end: int | None = None) -> NDArray[Any]:
-        """A checked slice."""
-        array, first = self._arrays[name]
+        array = self[name]
         start, end, _ = slice(start, end).indices(len(array))
-        size = array.nbytes // max(1, len(array))
-        self._check_bytes(
-            *(np.array([row * size + first * PAGE], np.int64) for row in (start, end))
-        )
+        size, first = array.nbytes // max(1, len(array)), self._starts[name]
+        self._check_bytes(*(np.array([first + row * size], np.int64) for row in (start, end)))
         return array[start:end]
+
+    def let_go(self) -> None:
+        let_go(self._words)
 
     def check_all(self) -> None:
         """Also the pages that were found intact before."""
@@ -148,8 +196,19 @@ class Pages:
         self._check_bytes(np.zeros(1, np.int64), np.array([self._words.nbytes], np.int64))
 
     def _check_bytes(self, lows: NDArray[np.int64], highs: NDArray[np.int64]) -> None:
-        if not _are_intact(self._words, self._sums, self._seed, lows, highs, self._checked):
-            raise DamagedFileError(self.path)
+        self.require(_are_intact(self._words, self._sums, self._seed, lows, highs, self._checked))
+
+    def _damaged(self) -> Exception:
+        return DamagedFileError(self.path)
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _seed(path: Path) -> int:

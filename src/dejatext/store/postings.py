@@ -1,19 +1,23 @@
 """The one posting store: from hashed keys to small numbers, as a single sorted array."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.store.mapped import STRETCH, group_places, let_go
 from dejatext.tasks.kernel import as_int, kernel, step
-from dejatext.tasks.runner import Runner
 
 KEY_BITS = 40
 VALUE_BITS = 24
 VALUE_MASK = (1 << VALUE_BITS) - 1
 """Every value is smaller than this."""
 
+Hits = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.uint32]]
+"""Postings, and for each key where its own start and how many they are."""
+
+_MOST_COPIED = 1 << 22  # postings
 _BUCKET_POSTINGS = 8
 _AT_ONCE = 256  # keys
 
@@ -32,19 +36,6 @@ class Postings:
     buckets: NDArray[np.uint32]
     """Where each key prefix starts in `entries`. Keys are hashes, so buckets fill evenly."""
 
-    @classmethod
-    def sort(cls, entries: NDArray[np.uint64], runner: Runner) -> "Postings":
-        """Take over packed postings and sort them in place, one range of keys to a worker."""
-        cuts = [len(entries) * part // runner.workers for part in range(runner.workers + 1)]
-        if len(entries) > runner.workers > 1:
-            for start, cut in pairwise(cuts[:-1]):
-                entries[start:].partition(cut - start)
-        for _ in runner.map(np.ndarray.sort, [entries[a:b] for a, b in pairwise(cuts)]):
-            pass
-        buckets = np.zeros(2 ** (len(entries) // _BUCKET_POSTINGS).bit_length() + 1, np.uint32)
-        _fill_buckets(entries, _bucket_shift(buckets), buckets)
-        return cls(entries, buckets)
-
     def find(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
         """For each key, where its postings start in `entries`, and how many there are."""
         return _find(self.entries, self.buckets, _bucket_shift(self.buckets), keys)
@@ -53,18 +44,50 @@ class Postings:
         return (keys >> _bucket_shift(self.buckets)).view(np.int64)
 
 
+def index_postings(entries: NDArray[np.uint64]) -> NDArray[np.uint32]:
+    """The `buckets` of sorted postings."""
+    buckets = np.zeros(2 ** (len(entries) // _BUCKET_POSTINGS).bit_length() + 1, np.uint32)
+    shift = _bucket_shift(buckets)
+    for start in range(0, len(entries), STRETCH // 8):
+        _count_buckets(entries[start : start + STRETCH // 8], shift, buckets)
+        let_go(entries)
+    return np.cumsum(buckets, out=buckets)
+
+
+def find_copying(
+    postings: Postings, keys: NDArray[np.uint64], find: Callable[[NDArray[np.uint64]], Hits]
+) -> Hits:
+    """As `find`, which searches these postings, but with a copy of just these keys' postings."""
+    entries = postings.entries
+    if entries.nbytes <= STRETCH:
+        return find(keys)
+    starts, counts = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.uint32)
+    copies, copied = [np.zeros(0, np.uint64)], 0
+    stretches = 1 + entries.nbytes // STRETCH
+    for own in group_places(postings.bucket_of(keys) * stretches // len(postings.buckets)):
+        _, firsts, counts[own] = find(keys[own])
+        lengths = counts[own].astype(np.int64)
+        ends = np.cumsum(lengths)
+        if copied + ends[-1] > _MOST_COPIED:  # Of keys that so many have, few postings are read.
+            return find(keys)
+        copies.append(entries[np.repeat(firsts - ends + lengths, lengths) + np.arange(ends[-1])])
+        starts[own] = copied + ends - lengths
+        copied += int(ends[-1])
+        let_go(entries)
+        let_go(postings.buckets)
+    return np.concatenate(copies), starts, counts
+
+
 def _bucket_shift(buckets: NDArray[np.uint32]) -> np.uint64:
     return np.uint64(KEY_BITS + 1 - (len(buckets) - 1).bit_length())
 
 
 @kernel
-def _fill_buckets(
+def _count_buckets(
     entries: NDArray[np.uint64], shift: np.uint64, buckets: NDArray[np.uint32]
 ) -> None:
     for entry in entries:
         buckets[as_int(entry >> np.uint64(VALUE_BITS) >> shift) + 1] += 1
-    for bucket in range(1, len(buckets)):
-        buckets[bucket] += buckets[bucket - 1]
 
 
 @kernel

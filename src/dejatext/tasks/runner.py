@@ -12,6 +12,9 @@ from dejatext.errors import InputError
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+TASK_SIZE = 200_000
+"""Documents are handed to workers in batches of about so many code points."""
+
 
 def count_cores() -> int:
     """The cores that this process may use."""

@@ -17,7 +17,8 @@ from prose import Writer, coverage, span_of
 import dejatext
 from dejatext import Document
 from dejatext.detect.background.usage import count_usage
-from dejatext.tasks.runner import Runner
+from dejatext.index.builder import Encoder, build_corpus
+from dejatext.index.corpus import Corpus, Member
 from dejatext.text.rarity import read_words
 
 check = partial(dejatext.check, words_only=True)
@@ -51,6 +52,12 @@ def tied(result):
         for document in result.documents
         if any(match.is_counted and match.source in names for match in document.matches)
     }
+
+
+def usage_of(texts):
+    documents = submitted(" ".join(words) for words in texts)
+    (member,) = build_corpus(documents, Encoder(20, None, keep_words=True)).members
+    return count_usage(Corpus([Member(member.segment, np.arange(len(texts)), peers=True)]))
 
 
 def own_words(answer):
@@ -222,10 +229,14 @@ def test_both_partners_show_a_passage_that_only_one_side_finds():
     assert result.documents[1].reused_share < 0.6
 
 
-@given(st.lists(st.lists(st.sampled_from(["ant", "bee", "cat", "dog"]), max_size=12), max_size=6))
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["ant", "bee", "cat", "dog"]), max_size=12), min_size=1, max_size=6
+    )
+)
 def test_holders_are_counted_as_sets_would_count_them(texts):
     documents = [(n, Document(" ".join(words))) for n, words in enumerate(texts)]
-    usage = count_usage(documents, Runner(1))
+    usage = usage_of(texts)
     for order in 1, 2, 3:
         grams = [list(zip(*(words[n:] for n in range(order)), strict=False)) for words in texts]
         holders = Counter(gram for own in grams for gram in set(own))
@@ -238,7 +249,7 @@ def test_holders_are_counted_as_sets_would_count_them(texts):
 def test_an_echo_is_the_stretch_that_another_has(cuts):
     words = [f"w{n}x" for n in range(80)]
     texts = [words, words, *(words[start : start + length] for start, length in cuts)]
-    usage = count_usage(list(enumerate(Document(" ".join(each)) for each in texts)), Runner(1))
+    usage = usage_of(texts)
     echoes = usage.echoes(read_words(" ".join(words)), np.ones(80, np.bool_), 0)
     expected = [(n, a, min(80, a + length)) for n, (a, length) in enumerate(cuts, 2)]
     assert sorted(e for e in echoes.tolist() if e[0] > 1) == [

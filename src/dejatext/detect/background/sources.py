@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from dejatext.detect.background.usage import gram_keys
 from dejatext.detect.holders import Holders
-from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.passage import Found, Passage
 from dejatext.detect.words.aligner import align_words
+from dejatext.index.origin import Origin
 from dejatext.text.document import Span
 from dejatext.text.masks import Mask
 from dejatext.text.rarity import read_words

@@ -1,17 +1,13 @@
 """How the class uses words: which submissions hold each run of one, two or three stems."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.fingerprint.segment import TASK_SIZE
+from dejatext.index.corpus import Corpus
 from dejatext.tasks.kernel import as_int, kernel
-from dejatext.tasks.runner import Runner, batches
-from dejatext.text.document import Document
-from dejatext.text.rarity import read_words
-from dejatext.text.tokens import WHOLE, Words, count_words
+from dejatext.text.tokens import WHOLE, Words
 
 ECHO = np.dtype([("owner", np.int32), ("start", np.int32), ("end", np.int32)])
 """Words [start, end) of a document, which a submission has too, perhaps lightly edited."""
@@ -68,25 +64,18 @@ def gram_keys(stems: NDArray[np.uint32], order: int) -> NDArray[np.uint64]:
     return keys * _MULTIPLIER & ~_OWNER
 
 
-def count_usage(documents: Sequence[tuple[int, Document]], runner: Runner) -> Usage:
-    """`documents` each come after the number of their submission."""
-    sizes = np.zeros(1 + max((owner for owner, _ in documents), default=-1), np.int64)
-    readable = (each for each in documents if each[1].status.has_text)
-    stems, owners = [np.zeros(0, np.uint32)], [np.zeros(0, np.uint32)]
-    for done in runner.map(_read, batches(readable, lambda each: len(each[1].text), TASK_SIZE)):
-        for owner, size, own in done:
-            sizes[owner] = max(sizes[owner], size)  # Its files are mostly drafts of one text.
-            stems.append(own)
-            owners.append(np.full(len(own), owner, np.uint32))
-    columns = np.concatenate(stems), np.concatenate(owners)
-    postings = np.concatenate([_widely_held(*columns, order) for order in _ORDERS])
+def count_usage(corpus: Corpus) -> Usage | None:
+    """None unless the corpus holds the documents being checked."""
+    cut = [each.segment.all_cut() for each in corpus.members if each.peers]
+    if not cut:
+        return None
+    owners, sizes = corpus.owners[corpus.peers], np.zeros(1 + corpus.owners.max(), np.int64)
+    np.maximum.at(sizes, owners, corpus.words[corpus.peers])  # One's files are mostly drafts.
+    stems = np.concatenate([words["stem"] for words, _ in cut])
+    holders = np.repeat(owners.astype(np.uint32), np.concatenate([counts for _, counts in cut]))
+    postings = np.concatenate([_widely_held(stems, holders, order) for order in _ORDERS])
     postings.sort(kind="stable")
     return Usage(postings, sizes)
-
-
-def _read(batch: list[tuple[int, Document]]) -> list[tuple[int, int, NDArray[np.uint32]]]:
-    read = ((owner, read_words(document.text)) for owner, document in batch)
-    return [(owner, count_words(words), words["stem"].copy()) for owner, words in read]
 
 
 def _widely_held(

@@ -11,8 +11,9 @@ from dejatext.detect.background.sharing import LINE, MIN_COMMON, Sharing
 from dejatext.detect.background.sources import SourceWording
 from dejatext.detect.background.surprise import Background, surprise
 from dejatext.detect.holders import Holders
-from dejatext.detect.passage import Found, Origin, Passage, strongest_first
+from dejatext.detect.passage import Found, Passage, strongest_first
 from dejatext.detect.result import MIN_RING, Kind
+from dejatext.index.origin import Origin
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Span
 from dejatext.text.masks import Mask, edges_of, stretches_of

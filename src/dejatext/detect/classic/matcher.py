@@ -9,11 +9,13 @@ import numpy as np
 from dejatext.detect.classic import basile, encoplot, kasprzak, pan_baseline
 from dejatext.detect.classic.grams import Box, Grams, Keys, longest_matches
 from dejatext.detect.classic.profiles import Chosen, Profiles, Scores
-from dejatext.detect.collection import Collection
-from dejatext.detect.passage import LINK, Found, Links, Passage
+from dejatext.detect.matcher import Findings, Query
+from dejatext.detect.passage import LINK, Links, Passage
 from dejatext.detect.result import DEFAULT_MIN_WORDS
+from dejatext.index.corpus import Corpus
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
+from dejatext.text.document import Document
 from dejatext.text.tokens import Words, tokenise
 
 _EVIDENCE = 2  # words in a row
@@ -37,18 +39,22 @@ DETECTORS: dict[str, Detector] = {
 }
 
 
-class ClassicSearcher:
+class ClassicMatcher:
     """Chooses the candidates of all documents at once, since ENCOPLOT ranks them by source."""
 
     def __init__(
-        self, method: str, collection: Collection, runner: Runner, progress: Progress
+        self,
+        method: str,
+        corpus: Corpus,
+        documents: Sequence[tuple[int, Document]],
+        runner: Runner,
+        progress: Progress,
     ) -> None:
         self._detector = detector = DETECTORS[method]
-        self._sources = sources = [
-            o for o in collection.origins.in_memory if o.about.status.has_text
-        ]
+        origins = (corpus[number] for number in range(len(corpus.owners)))
+        self._sources = sources = [each for each in origins if each.about.status.has_text]
         self._read = cache(lambda number: detector.read(sources[number].text[:]))
-        documents = [(owner, each) for owner, each in collection.documents if each.status.has_text]
+        documents = [(owner, each) for owner, each in documents if each.status.has_text]
 
         progress.start("Choosing candidates", len(documents))
         profiles = Profiles(runner.map(detector.profile, (o.text[:] for o in sources)), runner)
@@ -65,15 +71,13 @@ class ClassicSearcher:
             for (_, document), row in zip(documents, detector.choose(scores), strict=True)
         }
 
-    def search(self, name: str, text: str, words: Words) -> list[Found]:
-        ours = self._detector.read(text)
-        found: list[Found] = []
-        for number in self._candidates.get(name, ()):
+    def match(self, query: Query, findings: Findings) -> None:
+        ours = self._detector.read(query.text)
+        for number in self._candidates.get(query.name, ()):
             if boxes := self._detector.align(ours, self._read(number)):
                 origin = self._sources[number]
-                passages = to_passages(boxes, words, tokenise(origin.text[:]))
-                found += [(origin, passage) for passage in passages]
-        return found
+                passages = to_passages(boxes, query.words, tokenise(origin.text[:]))
+                findings.passages += [(origin, passage) for passage in passages]
 
 
 def to_passages(boxes: Sequence[Box], words: Words, theirs: Words) -> Iterator[Passage]:

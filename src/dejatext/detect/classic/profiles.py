@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.classic.grams import Keys
-from dejatext.store.postings import VALUE_BITS, VALUE_MASK, Postings, pack
+from dejatext.store.postings import VALUE_BITS, VALUE_MASK, Postings, index_postings, pack
 from dejatext.tasks.runner import Runner
 
 Scores: TypeAlias = NDArray[np.float64]
@@ -32,7 +32,9 @@ class Profiles:
             parts.append(pack(keys, np.array(number)))
             distinct.append(np.count_nonzero(np.diff(keys)) + bool(len(keys)))
         self.sizes, self.distinct = np.array([len(part) for part in parts]), np.array(distinct)
-        self._postings = Postings.sort(np.concatenate(parts), runner)
+        entries = np.concatenate(parts)
+        entries.sort()
+        self._postings = Postings(entries, index_postings(entries))
 
     def hits(self, keys: Keys) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
         """In batches: the index of a key and a source, as often as that source has that key."""

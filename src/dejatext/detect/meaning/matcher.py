@@ -1,23 +1,26 @@
-"""Searching one document against a collection by meaning."""
+"""Matching by meaning: retrieve regions by their vectors, then align their sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.matcher import Findings, Query
 from dejatext.detect.meaning.chains import Chain, chain_sentences
 from dejatext.detect.meaning.merge import Merger
-from dejatext.detect.meaning.shelves import Shelf, Shelves, shelve
-from dejatext.detect.origins import Origins
-from dejatext.detect.passage import LEFT_OUT, Found, Origin, Passage
+from dejatext.detect.passage import Found, Passage
 from dejatext.detect.result import Kind
+from dejatext.index.builder import Encoder, build_corpus
+from dejatext.index.corpus import Corpus
+from dejatext.index.nearest import VectorSearch
+from dejatext.index.origin import Origin
 from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.sentences import Sentences
-from dejatext.similarity.windows import Meaning, Windows
-from dejatext.text.tokens import Words, count_words
+from dejatext.similarity.windows import Meaning, Windows, read_meaning
+from dejatext.text.tokens import count_words
 
 _AT_ONCE = 500  # queries
 _MIN_COSINE = 0.35
@@ -34,86 +37,63 @@ _FAILURES, _SENTENCES_PER_FAILURE = 10, 25
 
 def extend_pair(
     found: list[Found],
-    words: Words,
+    query: Query,
     origin: Origin,
-    ours: Meaning,
-    theirs: Meaning,
+    meanings: tuple[Meaning, Meaning],
     embedding: Embedding,
     min_words: int,
-    search_size: int,
 ) -> list[Found]:
-    """As `MeaningSearcher.extend`, for one source. Unless both are long, nothing is retrieved."""
-    if len(ours.sentences) * len(theirs.sentences) > _WHOLE:
-        searcher = MeaningSearcher(
-            Origins([origin]), [theirs], shelve([origin], [theirs]), embedding
+    """What words found in one source, with what meaning adds. Only long texts need retrieval."""
+    ours, theirs = (each.sentences for each in meanings)
+    if len(ours) * len(theirs) > _WHOLE:
+        corpus, findings = (
+            build_corpus([origin.about], Encoder(min_words, embedding)),
+            Findings(found),
         )
-        return searcher.extend(found, words, ours, origin.owner + 1, [], min_words, search_size)
-    chains = chain_sentences(ours.sentences, theirs.sentences, embedding, search_size)
-    merger = Merger(words, ours.sentences, embedding, min_words)
-    passages = merger.merge([passage for _, passage in found], chains, theirs.sentences)
-    return [(origin, passage) for passage in passages]
+        MeaningMatcher(corpus, embedding, min_words).match(query, findings)
+        return [(origin, passage) for _, passage in findings.passages]
+    chains = chain_sentences(ours, theirs, embedding, count_words(query.words) * origin.words)
+    merger = Merger(query.words, ours, embedding, min_words)
+    return [(origin, each) for each in merger.merge([p for _, p in found], chains, theirs)]
 
 
-class MeaningSearcher:
-    """Read-only once made, so that any number of workers can share it."""
+class MeaningMatcher:
+    """It extends what words found, adds what they missed, and pairs the sentences of all."""
 
-    def __init__(
-        self,
-        origins: Origins,
-        meanings: Sequence[Meaning],
-        shelves: Sequence[Shelf],
-        embedding: Embedding,
-    ) -> None:
-        """`meanings` has an item for each origin that is in no library; `shelves` index them."""
-        self._origins, self._embedding = origins, embedding
-        self.shelves = Shelves(origins, meanings, shelves, embedding)
-        stocks, none = origins.stocks(), [np.zeros(0, np.int64)]
-        self._source_words = np.concatenate(none + [stock.words for stock in stocks])
-        self._source_owners = np.concatenate(
-            none + [np.where(stock.peers, LEFT_OUT, stock.owners) for stock in stocks]
-        )
+    def __init__(self, corpus: Corpus, embedding: Embedding, min_words: int) -> None:
+        self._corpus, self._embedding, self._min_words = corpus, embedding, min_words
+        self._search = VectorSearch(corpus, embedding)
 
-    def extend(
-        self,
-        found: list[Found],
-        words: Words,
-        meaning: Meaning,
-        owner: int,
-        supplied: list[Found],
-        min_words: int,
-        search_size: int,
-    ) -> list[Found]:
-        """What words found, with what meaning adds to it, and sentence pairs for all."""
-        merger = Merger(words, meaning.sentences, self._embedding, min_words)
-        given = merger.shares(_covered(len(words), [passage for _, passage in supplied])) > 0.3
+    def match(self, query: Query, findings: Findings) -> None:
+        corpus, words, owner, found = self._corpus, query.words, query.owner, findings.passages
+        meaning = self._meaning(query)
+        merger = Merger(words, meaning.sentences, self._embedding, self._min_words)
+        given = merger.shares(_covered(len(words), [each for _, each in query.supplied])) > 0.3
         ours = replace(meaning.sentences, usable=meaning.sentences.usable & ~given)
         copies = [passage for _, passage in found if passage.kind in (Kind.VERBATIM, Kind.EDITED)]
         open_rows = ours.usable & (merger.shares(_covered(len(words), copies)) < 0.7)
 
-        sentences_of = cache(self.shelves.sentences)
-        chains: defaultdict[int, list[Chain]] = defaultdict(list)
         # Sources are searched as if there were no classmates, who would make them harder to find.
-        is_source = (self._source_owners != LEFT_OUT) & (self._source_owners != owner)
-        source_size = count_words(words) * int(self._source_words[is_source].sum()) or search_size
+        sizes = [
+            count_words(words) * each.words(owner) for each in (corpus.sources, corpus.searched)
+        ]
         failures = [_FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE] * 2
-        few = self._origins.few(owner, _FEW_SOURCES)
-        if not few and np.count_nonzero(is_source) <= _FEW_SOURCES:
-            few = np.flatnonzero(is_source).tolist()
+        sentences_of = cache(self._sentences)
+        chains: defaultdict[int, list[Chain]] = defaultdict(list)
         done: defaultdict[int, list[NDArray[np.int64]]] = defaultdict(list)
+        few = corpus.searched.few(owner, _FEW_SOURCES) or corpus.sources.few(owner, _FEW_SOURCES)
         for source in few:
-            theirs = sentences_of(source)
+            theirs, size = sentences_of(source), sizes[corpus.peers.item(source)]
             if 0 < len(ours) * len(theirs) <= _SMALL_PAIR:
                 box = np.array([0, len(ours), 0, len(theirs)])
-                size = search_size if self._origins[source].peer else source_size
                 chains[source] = _align_strips(ours, theirs, box, self._embedding, size)
                 done[source].append(box)
         for source, box in self._regions(meaning.windows, open_rows, owner):
-            peer = source >= len(is_source) or not is_source[source]
+            peer = corpus.peers.item(source)
             if failures[peer] > 0 and not any(
                 (b[::2] <= box[::2]).all() and (box[1::2] <= b[1::2]).all() for b in done[source]
             ):
-                size = search_size if peer else source_size
-                box, new = self._align(ours, sentences_of(source), box, size)
+                box, new = self._align(ours, sentences_of(source), box, sizes[peer])
                 done[source].append(box)
                 chains[source] += new
                 failures[peer] -= not new
@@ -121,11 +101,24 @@ class MeaningSearcher:
         passages = defaultdict(list)
         for origin, passage in found:
             passages[origin.number].append(passage)
-        return [
-            (self._origins[source], passage)
+        findings.uncovered = meaning.uncovered
+        findings.passages = [
+            (corpus[source], passage)
             for source in sorted({*passages, *chains})
             for passage in merger.merge(passages[source], chains[source], sentences_of(source))
         ]
+
+    def _meaning(self, query: Query) -> Meaning:
+        if query.number is not None:
+            member, entry = self._corpus.locate(query.number)
+            if vectors := self._search.vectors[member]:
+                return vectors.meaning(entry)
+        return read_meaning(query.text, self._embedding)
+
+    def _sentences(self, source: int) -> Sentences:
+        member, entry = self._corpus.locate(source)
+        vectors = self._search.vectors[member]
+        return vectors.sentences(entry) if vectors else read_meaning("", self._embedding).sentences
 
     def _regions(
         self, windows: Windows, open_rows: NDArray[np.bool_], owner: int
@@ -135,7 +128,7 @@ class MeaningSearcher:
         rows, vectors = windows.rows[wanted], windows.vectors[wanted]
         parts = []
         for start in range(0, len(rows), _AT_ONCE):
-            for cosines, *near in self.shelves.search(vectors[start : start + _AT_ONCE], owner):
+            for cosines, *near in self._search.search(vectors[start : start + _AT_ONCE], owner):
                 # A hit votes by how far it stands out, which is what texts on one subject don't.
                 usual = cosines[:, -1:].clip(_MIN_COSINE - 0.05, _CROWDED - 0.15)
                 hits = np.nonzero((cosines >= _MIN_COSINE) & (cosines >= usual + 0.03))

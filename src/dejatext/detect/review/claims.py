@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.passage import Found, Origin, Passage, strongest_first
+from dejatext.detect.passage import Found, Passage, strongest_first
 from dejatext.detect.review.taken import give_way
+from dejatext.index.origin import Origin
 from dejatext.text.masks import edges_of
 from dejatext.text.tokens import Words, count_words
 

@@ -5,7 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.passage import Origin, Passage
+from dejatext.detect.passage import Passage
+from dejatext.index.origin import Origin
 from dejatext.text.document import Document, Role, Span
 from dejatext.text.masks import Mask
 from dejatext.text.structure.attributions import find_attributions

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from dejatext.detect.background.explanation import describe_evidence
-from dejatext.detect.passage import Origin
 from dejatext.detect.result import Excerpt, Kind, Match, OtherSource, SpanPairs
 from dejatext.detect.review.claims import Claim
+from dejatext.index.origin import Origin
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Document, Span
 from dejatext.text.tokens import Words, count_words

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from dejatext.detect.holders import Holders
-from dejatext.detect.incomplete import checked_in_part
-from dejatext.detect.passage import LINK, Origin, Passage
+from dejatext.detect.passage import LINK, Passage
 from dejatext.detect.result import CheckedDocument, Group, Kind, Match
 from dejatext.detect.review.claims import claim_words
 from dejatext.detect.review.groups import review
+from dejatext.index.origin import Origin
 from dejatext.tasks.failures import Failure, attempt
 from dejatext.text.document import Document, Span
 from dejatext.text.masks import Mask, stretches_of
@@ -41,7 +41,7 @@ def show_to_partners(
         if (partner := by_name[name]).status.has_text:
             added = attempt(_add, partner, given[name], others)
             if isinstance(added, Failure):
-                added = checked_in_part(partner, f"lacks some matches, because of {added}")
+                added = partner.in_part(f"lacks some matches, because of {added}")
             by_name[name] = added
     return list(by_name.values())
 

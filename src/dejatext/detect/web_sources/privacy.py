@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.passage import Origin
 from dejatext.detect.words.template import find_template
+from dejatext.index.origin import Origin
 from dejatext.text.document import Document, Span
 from dejatext.text.personal import PERSONAL_FIELD, find_clues
 from dejatext.text.structure.bibliography import find_bibliography

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from dejatext.detect.passage import Origin
 from dejatext.detect.result import DEFAULT_MIN_WORDS
 from dejatext.detect.web_sources.queries import PART, Chooser, spell
 from dejatext.detect.words.aligner import align_words
+from dejatext.index.origin import Origin
 from dejatext.online import Hit, PageError, Service, ServiceError
 from dejatext.online.record import DEFAULT_BUDGET, Coverage, Download, SentQuery, WebSearch
 from dejatext.text.document import Document, Status

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
-from dejatext.detect.passage import Origin
 from dejatext.detect.web_sources.privacy import find_personal, find_prose
+from dejatext.index.origin import Origin
 from dejatext.text.document import Document, Span
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import CLAUSE, PARAGRAPH, WHOLE, Words

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.passage import Origin
 from dejatext.detect.result import CheckedDocument
 from dejatext.detect.web_sources.probing import Prober, Session
 from dejatext.detect.web_sources.queries import PART
-from dejatext.errors import InputError
+from dejatext.index.origin import Origin
 from dejatext.online import Service, open_service, service_url
 from dejatext.online.record import Coverage, WebSearch
 from dejatext.readers.distinct import each_once, named_apart
@@ -17,17 +16,11 @@ from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document
 from dejatext.text.rarity import read_words
 
-_MOST_BUDGET = 100
-
 
 class Survey:
     """Making one says where queries will go, and fails if no service answers there."""
 
     def __init__(self, web: str | Service, budget: int, cache: bool, progress: Progress) -> None:
-        if not 1 <= budget <= _MOST_BUDGET:
-            raise InputError(
-                f"--web-budget takes 1 to {_MOST_BUDGET} queries per 1,000 words, not {budget}."
-            )
         progress.note(
             "Short queries, a few words from the documents each, will leave this machine for "
             f"{service_url(web) if isinstance(web, str) else web.url} (at most {budget} per 1,000 "

@@ -1,7 +1,6 @@
 """Retrieval: which stretches of which sources are worth aligning with a document."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.origins import Stock
-from dejatext.detect.passage import LEFT_OUT
 from dejatext.detect.words.votes import count_kept, drop_lonely, keep_crowded, read_hits, weigh_keys
 from dejatext.fingerprint.seeds import seed_keys
-from dejatext.fingerprint.segment import BLOCK
+from dejatext.index.corpus import Corpus
+from dejatext.index.origin import LEFT_OUT, NOBODY
+from dejatext.index.segment import BLOCK
 from dejatext.text.document import Span
 from dejatext.text.tokens import Words
 
@@ -49,25 +48,18 @@ class Candidates:
 
 
 class Retriever:
-    """Searches segments. Sources are numbered on from one segment to the next."""
-
-    def __init__(self, stocks: Sequence[Stock], checked: int) -> None:
-        """Owners from `checked` on have no document that is being checked."""
-        self._stocks = stocks
-        blocks, owners = (
-            np.concatenate([np.zeros(0, np.int64), *(getattr(stock, name) for stock in stocks)])
-            for name in ("blocks", "owners")
-        )
-        self._first_blocks = np.append(0, np.cumsum(blocks))
-        first_sources = np.cumsum([0, *(len(stock.blocks) for stock in stocks)])
-        self._segment_blocks = self._first_blocks[first_sources[:-1]].tolist()
-        self._whole = [bool((stock.owners != LEFT_OUT).all()) for stock in stocks]
+    def __init__(self, corpus: Corpus) -> None:
+        self._members = members = corpus.members
+        blocks = np.concatenate([np.zeros(1, np.int64), *(each.segment.blocks for each in members)])
+        self._first_blocks = np.cumsum(blocks)
+        self._segment_blocks = self._first_blocks[corpus.firsts].tolist()
+        self._whole = [bool((each.owners != LEFT_OUT).all()) for each in members]
         # The owner of each block; none for a segment in which no posting is ever passed over.
         self._owners = [
-            np.repeat(stock.owners.astype(np.int32), stock.blocks * (stock.owners.min() < checked))
-            for stock in stocks
+            np.repeat(e.owners.astype(np.int32), e.segment.blocks * (e.owners != NOBODY).any())
+            for e in members
         ]
-        searched = int(blocks[owners != LEFT_OUT].sum())
+        searched = int(blocks[1:].sum(where=corpus.owners != LEFT_OUT))
         # In a large search chance piles up common keys, and those of one idiom. Both lose weight.
         large = min(1.0, searched / _LARGE)
         self._rarest = math.log(searched + _PRIOR_BLOCKS) - 5 * large
@@ -120,10 +112,10 @@ class Retriever:
         """The sorted hits that crowd. A key weighs the more, the fewer blocks have it."""
         found = []
         holders = np.zeros((2, len(keys)), np.int64)  # among the sources, and among the documents
-        for stock, owners, whole in zip(self._stocks, self._owners, self._whole, strict=True):
-            entries, starts, counts = stock.find(keys)
+        for member, owners, whole in zip(self._members, self._owners, self._whole, strict=True):
+            entries, starts, counts = member.segment.find(keys)
             kept_counts = counts if whole else count_kept(entries, starts, counts, owners)
-            holders[int(stock.peers)] += kept_counts
+            holders[int(member.peers)] += kept_counts
             found.append((entries, starts, counts, kept_counts))
         weights = weigh_keys(keys, holders.sum(axis=0), self._rarest)
         # Segments share out the reading of a key, so that more of them make no more work.
@@ -133,8 +125,8 @@ class Retriever:
         for a, b in pairwise([*np.flatnonzero(_breaks(reads, 0)).tolist(), len(keys)]):
             parts = []
             for n, (entries, starts, counts, kept_counts) in enumerate(found):
-                stock = self._stocks[n]
-                limits = np.ceil(kept_counts[a:b] * shares[int(stock.peers), a:b]).astype(np.int64)
+                member = self._members[n]
+                limits = np.ceil(kept_counts[a:b] * shares[int(member.peers), a:b]).astype(np.int64)
                 place = self._segment_blocks[n], self._owners[n], owner
                 hits = read_hits(entries, starts[a:b], counts[a:b], limits, *place)
                 if len(hits) > _FEW_HITS:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dejatext.detect.passage import Found, Origin, Passage
+from dejatext.detect.passage import Found, Passage
 from dejatext.detect.words.aligner import align_words
+from dejatext.index.origin import Origin
 from dejatext.text.tokens import Words, count_words
 
 _MIN_RUN = 8  # words: a single question of a form is shorter than an ordinary match

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.passage import LEFT_OUT
 from dejatext.fingerprint.seeds import RUN_KEY
+from dejatext.index.origin import LEFT_OUT
 from dejatext.store.postings import VALUE_MASK
 from dejatext.tasks.kernel import as_int, kernel, step
 
