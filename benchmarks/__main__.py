@@ -69,6 +69,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "essays": meaning.essays,
     "library": library.by_words,
     "library-large": library.large_by_words,
+    "library-many": library.many_documents,
     "library-meaning": library.with_meaning,
     "library-large-meaning": library.large_with_meaning,
     "crosslang": crosslang.snippets,

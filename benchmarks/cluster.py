@@ -19,7 +19,6 @@ Job = Callable[[Path, Sequence[Path]], Sequence[str | Path]]
 _SCRIPT = (sys.executable, library_files.__file__)
 _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 _WORKERS = 2
-_TIMES = 3
 
 
 def dedup(bench: Bench) -> Iterator[Row]:
@@ -42,10 +41,10 @@ def check(bench: Bench) -> Iterator[Row]:
         own = essays if texts[0].is_dir() else essays[:1]
         return ["check", *own, *sources, "--words-only", "--json", out / "result.json"]
 
-    return _rows(bench, job)
+    return _rows(bench, job, times=10)
 
 
-def _rows(bench: Bench, job: Job) -> Iterator[Row]:
+def _rows(bench: Bench, job: Job, times: int = 3) -> Iterator[Row]:
     books, folder = bench.corpus("books"), bench.new_folder()
     few = sorted(books.glob("*.txt"), key=lambda path: path.stat().st_size)[:_WORKERS]
 
@@ -64,9 +63,9 @@ def _rows(bench: Bench, job: Job) -> Iterator[Row]:
         spread <= 1.5 * alone + start_up,
     )
 
-    bench.run(lambda _: [*_SCRIPT, "grow", books, str(_TIMES - 1), folder / "more"], folder)
+    bench.run(lambda _: [*_SCRIPT, "grow", books, str(times - 1), folder / "more"], folder)
     peaks: list[float] = []
-    for name, texts in ("books", [books]), (f"{_TIMES}× books", [books, folder / "more"]):
+    for name, texts in ("books", [books]), (f"{times}× books", [books, folder / "more"]):
         with _cluster(bench.new_folder(), peaks) as address, _watch_disk(bench.scratch) as disk:
             run = bench.run(command(texts, "--cluster", address), folder)
         size = sum(path.stat().st_size for each in texts for path in each.rglob("*"))
@@ -76,7 +75,7 @@ def _rows(bench: Bench, job: Job) -> Iterator[Row]:
             f"disk {(max(disk) - disk[0]) / 1e6:.0f} MB",
         )
     growth = peaks[1] / peaks[0]
-    yield Row(f"worker memory at {_TIMES}×", f"{growth:.2f}×", "", "at most 1.2×", growth <= 1.2)
+    yield Row(f"worker memory at {times}×", f"{growth:.2f}×", "", "at most 1.2×", growth <= 1.2)
 
 
 @contextmanager

@@ -12,6 +12,8 @@ from benchmarks.reuse import read_json
 
 _SCRIPT = (sys.executable, library_files.__file__)
 _TIMES = 10
+_MANY = 10_000, 400_000
+_ADD = (*DEJATEXT, "index", "add", "--words-only")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,32 @@ def with_meaning(bench: Bench) -> Iterator[Row]:
 
 def large_with_meaning(bench: Bench) -> Iterator[Row]:
     yield from _rows(bench, words_only=False, large=True)
+
+
+def many_documents(bench: Bench) -> Iterator[Row]:
+    """An essay, and a commit of one document, with libraries of few and of many short texts."""
+    books, folder = bench.corpus("books"), bench.new_folder()
+    bench.run(lambda _: [*_SCRIPT, "essays", books, bench.corpus("pan09"), folder], folder)
+    for size in _MANY:
+        bench.run(lambda _: [*_SCRIPT, "rows", books, str(size), f"{size}.jsonl"], folder)  # noqa: B023
+        bench.run(lambda _: [*_ADD, str(size), f"{size}.jsonl"], folder)  # noqa: B023
+
+    def check(size: int) -> Command:
+        options = "--against", str(size), "--words-only", "--json", "-"
+        return lambda _: [*DEJATEXT, "check", "essays/0.txt", *options]
+
+    def add(size: int) -> Command:
+        def command(output: Path) -> list[str | Path]:
+            (output / "new.txt").write_text(f"A new text in {output.name}.")
+            return [*_ADD, str(size), output / "new.txt"]
+
+        return command
+
+    runs = bench.race([job(size) for job in (check, add) for size in _MANY], folder)
+    for name, (few, many) in ("an essay", runs[:2]), ("a commit", runs[2:]):
+        for unit, a, b in ("s", few.seconds, many.seconds), ("MB", few.megabytes, many.megabytes):
+            value = f"{b:.3g} {unit}, against {a:.3g} with {_MANY[0]:,} ({b / a:.2f}×)"
+            yield Row(f"{name}, {_MANY[1]:,} documents", value, "", "at most 1.4×", b <= 1.4 * a)
 
 
 def _rows(bench: Bench, words_only: bool, large: bool) -> Iterator[Row]:

@@ -8,11 +8,13 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from itertools import chain, islice
 from pathlib import Path
 
 _ESSAYS = 11
 _ESSAY_WORDS = 3000
 _COPIED_WORDS = 150
+_ROW_WORDS = 40
 _RUN = 20
 _MOVED_FROM = 150  # by rank in frequency: commoner words stay where they are
 _BAND = 0.2  # a word changes places with those whose rank is within about this share of its own
@@ -69,6 +71,15 @@ def grow(books: str, copies: str, folder: str) -> None:
             Path(folder, f"{copy}-{name}").write_text(new, "utf-8", newline="")
 
 
+def make_rows(books: str, count: str, file: str) -> None:
+    """A table of short texts, cut from the books one after the other."""
+    words = chain.from_iterable(map(_split, sorted(Path(books).iterdir())))
+    with Path(file).open("w", encoding="utf-8") as table:
+        for number in range(int(count)):
+            row = {"id": f"row-{number}", "text": "".join(islice(words, _ROW_WORDS))}
+            print(json.dumps(row), file=table)
+
+
 def time_checks(essays: str, library: str, *options: str) -> None:
     """Print the median seconds of a check, each of an essay that the process has not seen."""
     import dejatext
@@ -111,6 +122,7 @@ if __name__ == "__main__":
     jobs: dict[str, Callable[..., None]] = {
         "essays": make_essays,
         "grow": grow,
+        "rows": make_rows,
         "time": time_checks,
         "alarms": find_alarms,
     }

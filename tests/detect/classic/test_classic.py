@@ -63,7 +63,7 @@ def test_basiles_distance_follows_its_formula(texts):
 
 @each_method
 def test_check_and_align_find_a_copy_without_a_model(method, monkeypatch):
-    monkeypatch.setattr("dejatext.detect.choices.load_embedding", None)
+    monkeypatch.setattr("dejatext.similarity.embedding.load_embedding", None)
     result = check(ESSAY, [OTHER, BOOK, Document("Hi", "tiny")], method=method.upper())
     (match,) = result.documents[0].matches
     assert match.source == "book"

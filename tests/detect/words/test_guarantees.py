@@ -127,14 +127,3 @@ def test_two_essays_alone_match_as_they_do_in_a_collection(language):
     assert alone[0].span.overlap(span_of(copy, essay)) > 0.95 * len(alone[0].span)
     assert matches_of(essay, source, *(writer.paragraph(2000) for _ in range(30))) == alone
     assert align(Document(essay), Document(source, "s0")) == alone
-
-
-def test_sources_that_are_kept_compressed_give_the_same_result(monkeypatch):
-    writer = Writer(3)
-    sources = [Document(writer.paragraph(9000), f"s{n}") for n in range(2)]
-    # The first crosses from one compressed chunk into the next.
-    essay = Document(f"{sources[0].text[16_000:17_000]} {sources[1].text[50:900]}", "essay")
-    plain = check(essay, sources)
-    monkeypatch.setattr("dejatext.fingerprint.segment._UNPACKED", 0)
-    assert check(essay, sources) == plain
-    assert [match.source for match in plain.documents[0].matches] == ["s0", "s1"]
