@@ -4,7 +4,6 @@ import io
 import os
 import re
 import tarfile
-import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from dejatext.readers.folders import is_litter, walk
 from dejatext.readers.guesses import note_guess
 from dejatext.readers.names import name_path
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.zips import DAMAGE, needs_memory
+from dejatext.readers.zips import DAMAGE, Zip, needs_memory
 from dejatext.tasks.progress import Progress
 
 MAX_LINE = 100_000
@@ -108,7 +107,7 @@ def _unpack(
     if unpack := unpacker(head):
         yield from _unpack(name, unpack(io.BufferedReader(whole)), progress, layers - 1)
     elif head.startswith(b"PK\x03\x04"):
-        for member in zip_members(zipfile.ZipFile(stream)):
+        for member in zip_members(Zip(stream)):
             if _holds_counts(inner := f"{name}/{member.name}", True, progress):
                 yield from _unpack(inner, member.open(), progress, layers - 1)
     elif head[257:263] in (b"ustar\0", b"ustar "):

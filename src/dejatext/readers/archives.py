@@ -18,7 +18,7 @@ from dejatext.readers.encoding import detect_encoding
 from dejatext.readers.files import MAX_MEMBERS
 from dejatext.readers.folders import is_litter
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.zips import DAMAGE, DamageError, allowance, open_member, unpacks_too_far
+from dejatext.readers.zips import DAMAGE, DamageError, Zip, allowance, open_member, unpacks_too_far
 
 _UTF8_FLAG = 0x800
 _UNICODE_PATH = 0x7075
@@ -67,7 +67,7 @@ def unpacker(head: bytes) -> Callable[[object], IO[bytes]] | None:
     return cast(Callable[[object], IO[bytes]] | None, found)
 
 
-def zip_members(archive: zipfile.ZipFile) -> list[ArchiveMember]:
+def zip_members(archive: Zip) -> list[ArchiveMember]:
     infos = archive.infolist()
     names = _mend([_zip_name(info) for info in infos])
     return _wanted(
@@ -88,7 +88,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
     return info.filename if info.flag_bits & _UTF8_FLAG else info.orig_filename.encode("cp437")
 
 
-def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+def _open_zipped(archive: Zip, info: zipfile.ZipInfo) -> IO[bytes]:
     if stat.S_ISLNK(info.external_attr >> 16):
         raise _not_a_file()
     if info.file_size > allowance(info.compress_size):

@@ -2,13 +2,12 @@
 
 import json
 import re
-import zipfile
 
 from dejatext.readers.delimited import opens_like_table
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.unsupported import refuse
-from dejatext.readers.zips import DAMAGE, open_member
+from dejatext.readers.zips import DAMAGE, Zip, open_member
 
 HEAD_BYTES = 1 << 14
 """So much of a file decides its format."""
@@ -142,7 +141,7 @@ def _is_html_fragment(text: str, whole: bool) -> bool:
     return text.rstrip().endswith(">") if whole else text.count("</") >= 5
 
 
-def identify_package(archive: zipfile.ZipFile) -> str:
+def identify_package(archive: Zip) -> str:
     """The format of a zip file, which is `zip` unless it is a document."""
     parts = {info.filename.lower().replace("\\", "/"): info for info in archive.infolist()}
     declared = ""

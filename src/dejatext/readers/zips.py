@@ -1,7 +1,6 @@
 """Zip files, read within limits: the packages that documents come in, and members of archives."""
 
 import bz2
-import copy
 import io
 import lzma
 import re
@@ -41,10 +40,16 @@ class DamageError(NotReadError):
         super().__init__("is damaged or cut short. Get a new copy.")
 
 
+class Zip(zipfile.ZipFile):
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self.source = file
+
+
 class Package:
     """The parts of a DOCX, ODT, EPUB or the like. Names are found in any letter case."""
 
-    def __init__(self, archive: zipfile.ZipFile, size: int) -> None:
+    def __init__(self, archive: Zip, size: int) -> None:
         self._archive = archive
         parts = [info for info in archive.infolist() if not info.filename.endswith("/")]
         self._parts = {info.filename.replace("\\", "/").lstrip("/"): info for info in parts}
@@ -78,12 +83,12 @@ def open_package(data: bytes) -> Package:
     return Package(open_zip(io.BytesIO(data)), len(data))
 
 
-def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+def open_zip(file: IO[bytes]) -> Zip:
     try:
         try:
-            return zipfile.ZipFile(file)
+            return Zip(file)
         except UnicodeDecodeError:
-            return zipfile.ZipFile(cast(IO[bytes], _Unflagged(file)))
+            return Zip(cast(IO[bytes], _Unflagged(file)))
     except DAMAGE as error:
         raise DamageError from error
 
@@ -104,22 +109,36 @@ class _Unflagged:
         return self._FLAGS.sub(lambda found: found[1] + bytes([found[2][0] & ~8]), data)
 
 
-def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+def open_member(archive: Zip, info: zipfile.ZipInfo) -> IO[bytes]:
     """A stream that unpacks little more than is read from it, and may raise any of `DAMAGE`."""
     if info.flag_bits & 1:
         raise locked()
     if info.compress_type == zipfile.ZIP_BZIP2:
         # zipfile unpacks whole blocks of bzip2, and 4 kB of those can hold gigabytes.
-        raw = copy.copy(info)
-        raw.compress_type, raw.file_size = zipfile.ZIP_STORED, info.compress_size
-        del raw.CRC
-        return cast(IO[bytes], bz2.open(archive.open(raw)))
+        archive.open(info).close()  # This checks the member's header.
+        return cast(IO[bytes], bz2.open(cast(IO[bytes], _Packed(archive.source, info))))
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA):
         raise NotReadError("is packed by a method that dejatext lacks. Unpack it first.")
     member = archive.open(info)
     if info.compress_type == zipfile.ZIP_LZMA:
         return io.BufferedReader(_Sips(member))
     return member
+
+
+class _Packed:
+    """A member's bytes as they lie in the file, after its header, name and extra field."""
+
+    def __init__(self, file: IO[bytes], info: zipfile.ZipInfo) -> None:
+        file.seek(info.header_offset)
+        self._file = file
+        self._at: int = info.header_offset + 30 + sum(struct.unpack("<26xHH", file.read(30)))
+        self._end = self._at + info.compress_size
+
+    def read(self, size: int) -> bytes:
+        self._file.seek(self._at)
+        data = self._file.read(min(size, self._end - self._at))
+        self._at += len(data)
+        return data
 
 
 class _Sips(io.RawIOBase):

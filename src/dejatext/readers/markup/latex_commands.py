@@ -3,12 +3,17 @@
 import re
 
 from pylatexenc import latex2text
-from pylatexenc.latex2text._defaultspecs import unicode_accents_list
 
 from dejatext.readers.markup.walking import words
 from dejatext.text.document import Role
 
-ACCENTS: dict[str, str] = dict(unicode_accents_list)
+_MARKS = {
+    "\u0300": "` grave", "\u0301": "' acute", "\u0302": "^ hat", "\u0303": "~ tilde",
+    "\u0304": "=", "\u0305": "bar", "\u0306": "u breve", "\u0307": ". dot", "\u0308": '" ddot',
+    "\u030a": "r", "\u030b": "H", "\u030c": "v check", "\u0323": "d", "\u0327": "c",
+    "\u0328": "k", "\u0331": "b", "\u0338": "not", "\u20d7": "vec",
+}  # fmt: skip
+ACCENTS = {name: mark for mark, names in _MARKS.items() for name in names.split()}
 SYMBOLS: dict[str, str] = {
     **{
         spec.macroname: spec.simplify_repl
