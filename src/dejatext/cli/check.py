@@ -43,7 +43,6 @@ from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Result
 from dejatext.errors import InputError
 from dejatext.online.record import DEFAULT_BUDGET
 from dejatext.report import to_csv, to_html, to_json, to_summary
-from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.online import is_incomplete, searches
 from dejatext.report.payload import find_submission
 from dejatext.report.review import read_review
@@ -244,7 +243,11 @@ def check(
             progress=progress,
         )
 
-    named, pseudonyms = result, Pseudonyms(result) if anonymise else None
+    named, pseudonyms = result, None
+    if anonymise:
+        from dejatext.report.anonymous import Pseudonyms
+
+        pseudonyms = Pseudonyms(result)
     if only is not None:
         real = {new: old for old, new in pseudonyms.submissions.items()} if pseudonyms else {}
         only = find_submission(result, real.get(only, only))

@@ -8,16 +8,18 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dejatext.detect.result import Result
 from dejatext.errors import InputError
 from dejatext.intrinsic.findings import StyleResult
-from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.json import encode_json
 from dejatext.report.payload import build_payload, build_style_payload, find_submission
 from dejatext.report.review import anchor_passages, narrow_review, read_review
 from dejatext.store.atomic import write_whole
+
+if TYPE_CHECKING:
+    from dejatext.report.anonymous import Pseudonyms
 
 # They share one scope, in this order.
 _SCRIPTS = (
@@ -32,7 +34,7 @@ _RELATIVE = re.compile(r"(?!//)[^:\\\s]+")
 def to_html(
     result: Result,
     *,
-    anonymise: bool | Pseudonyms = False,
+    anonymise: "bool | Pseudonyms" = False,
     submission: str | None = None,
     review: object = None,
     review_url: str | None = None,
@@ -50,6 +52,8 @@ def to_html(
     if submission is not None:
         submission = find_submission(result, submission)
     if anonymise:
+        from dejatext.report.anonymous import Pseudonyms
+
         pseudonyms = Pseudonyms(result) if anonymise is True else anonymise
         result, saved = pseudonyms.result, saved and pseudonyms.review(saved)
         submission = submission and pseudonyms.submissions[submission]

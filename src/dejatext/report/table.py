@@ -1,7 +1,6 @@
 """A result as a table for a spreadsheet. docs/report.md describes the columns."""
 
 from dejatext.detect.result import CheckedDocument, Result
-from dejatext.report.anonymous import Pseudonyms
 from dejatext.report.overview import total
 from dejatext.report.shortfalls import shortfalls_by_document
 from dejatext.report.spreadsheet import encode_csv
@@ -16,6 +15,8 @@ _COLUMNS = (
 def to_csv(result: Result, *, anonymise: bool = False) -> str:
     """One row for each document, the largest share first. Save it as UTF-8, line ends unchanged."""
     if anonymise:
+        from dejatext.report.anonymous import Pseudonyms
+
         result = Pseudonyms(result).result
     ranked = sorted(result.documents, key=lambda d: (not d.status.has_text, -(d.reused_share or 0)))
     columns = _COLUMNS.split() + ["web", "web_reason"] * bool(result.settings.web)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dejatext.text.document import Span
+from dejatext.text.patterns import lazy
 
 # Verbs that report what an author says: English, German, French, Spanish, Russian and Chinese.
 REPORTS = (
@@ -43,7 +44,7 @@ _ALSO = (
 )
 _INVERTED = r"(?:weiter(?:hin)?|außerdem|zudem|ferner|darüber hinaus|des weiteren|anschließend|so)"
 _NAME = r"[^\W\d_a-zа-я][\w'’-]{0,60}+"
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = lazy(
     (
         rf"\b(?=\w)(?:(?i:{_INVERTED}) {REPORTS} (?:(?i:{_WRITER})\b|(?P<inverted>{_NAME}))"
         rf"|(?:Además|También|Asimismo|Luego),? {REPORTS}"
@@ -53,7 +54,7 @@ _ATTRIBUTION = re.compile(
         rf"|(?:[他她]们?|作者|该研究|研究者)(?:还|也|又|接着|进一步|继而|随后){{0,2}}{REPORTS}"
     ).replace(" ", r"\s+")
 )
-REPORTING = re.compile(rf"\b(?:{REPORTS}|{ACCORDING_TO})".replace(" ", r"\s+"), re.IGNORECASE)
+REPORTING = lazy(rf"\b(?:{REPORTS}|{ACCORDING_TO})".replace(" ", r"\s+"), re.IGNORECASE)
 
 
 def find_attributions(text: str, within: Span) -> Iterator[tuple[Span, str]]:

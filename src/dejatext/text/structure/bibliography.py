@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from dejatext.text.document import Document, Role, Span
+from dejatext.text.patterns import lazy
 from dejatext.text.structure.citations import CAPITAL, NAME, YEAR
 
-_HEADING = re.compile(
+_HEADING = lazy(
     r"\n[ \t#*_]*+(?=[^\n]{0,50}+[ \t\r]*\n)(?:[\dIVX]+\.?[ \t]+)?(?i:"
     r"(?:list of |selected )?references|reference list|bibliography|works (?:cited|consulted)"
     r"|literature(?: cited)?|sources|(?:foot|end)?notes"
@@ -18,11 +19,11 @@ _HEADING = re.compile(
     r"|参考文献|參考文獻|참고 ?문헌|المراجع"
     r")[ \t:：.*_]*\r?(?=\n)"
 )
-_LINE = re.compile(r"[^\r\n]+")
+_LINE = lazy(r"[^\r\n]+")
 _NUMBER = r"(?:[\[［(]?\d{1,4}[\]］.)]|\[\w{2,9}\+?\w*\])\s*"
 _FAMILY = rf"(?:(?:van|von|de[nrl]?|d[aiu]|l[ae]) ){{0,2}}{NAME}(?: {NAME})?"
 _INITIAL = rf"{CAPITAL}\."
-_AUTHORS = re.compile(
+_AUTHORS = lazy(
     rf"\s*(?:[-•*]\s+|{_NUMBER})?(?:"
     rf"{_FAMILY},? {_INITIAL}"  # Smith, J.
     rf"|{_FAMILY} {CAPITAL}{{1,3}}[,.]? "  # Smith JK,
@@ -32,14 +33,14 @@ _AUTHORS = re.compile(
     r")"
 )
 # Within a list, these open an entry too: an organisation and a year, a number, an address.
-_OTHER_OPENING = re.compile(
+_OTHER_OPENING = lazy(
     rf"\s*(?:[-•*]\s+)?(?:[^\r\n().]{{2,80}}\.? "
     rf"\(?{YEAR}[^\r\n().]{{0,20}}(?:\)?[.,:] |\) {CAPITAL})"
     rf"|{_NUMBER}|<?https?://|{NAME} (?:{_INITIAL} )?{NAME}[,.] |[\"“‘]|[—_-]{{3}})"
 )
-_DATED = re.compile(rf"{YEAR}|https?://|doi:", re.IGNORECASE)
+_DATED = lazy(rf"{YEAR}|https?://|doi:", re.IGNORECASE)
 # A volume, its issue and a page, which prose never has.
-_LOCATOR = re.compile(r"\d ?\(\d[\d–-]{0,6}\)[,:] ?e?\d|\d;\d{1,4}:e?\d")
+_LOCATOR = lazy(r"\d ?\(\d[\d–-]{0,6}\)[,:] ?e?\d|\d;\d{1,4}:e?\d")
 _WRAPPED = 130  # a longer line is a whole paragraph
 _MAX_ENTRY = 700
 _MAX_ODD_ENTRY = 250  # one that opens in no known way

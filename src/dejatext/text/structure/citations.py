@@ -8,6 +8,7 @@ import re
 from collections.abc import Container, Iterable
 
 from dejatext.text.document import Span
+from dejatext.text.patterns import lazy
 from dejatext.text.structure.attributions import ACCORDING_TO, REPORTING, REPORTS
 
 YEAR = (
@@ -49,12 +50,12 @@ _SEE = r"(?i:(?:see(?: also)?|cf\.|e\.g\.|also|vgl\.|siehe|voir|véase|см\.|so
 _ADDRESS = r"(?:(?:https?://|www\.|doi: ?)[^\s<>()]*[\w/]|[\w.-]+\.(?:com|org|edu|gov|net)\b)"
 
 # What brackets hold, or a part of it between semicolons.
-_AUTHOR_DATE = re.compile(
+_AUTHOR_DATE = lazy(
     rf"(?:.{{0,120}}?[ &])?(?:(?P<author>{_AUTHOR})\.?{_OTHERS}?(?: \[\w+\])?(?:, eds?\.)?"
     rf"|{_TITLE})[,，]? ?{_DATE}(?:[,:，：/].*| {_PLACES})?"
 )
-_AUTHOR_PAGE = re.compile(rf"{_SEE}{_WORK},? (?:{_PLACES}|{_PAGES})(?:, [a-z ]{{4,30}})?\.?")
-_CERTAIN = re.compile(
+_AUTHOR_PAGE = lazy(rf"{_SEE}{_WORK},? (?:{_PLACES}|{_PAGES})(?:, [a-z ]{{4,30}})?\.?")
+_CERTAIN = lazy(
     rf"(?:{_DIVISION}\w+,? ){{0,2}}(?i:also )?(?={_PART}){_PLACES}(?:, [a-z ]{{4,30}})?\.?"
     rf"|{_DATE}(?:[,，] ?{_PLACES}|[:：] ?{_PAGES})|(?i:paragraph) \S+|(?i:act) \w+,? (?i:scene) .+"
     r"|(?i:(?:vgl\. )?(?:ibid|ebd|op\. ?cit|там же|ibíd)).{0,20}"
@@ -64,13 +65,13 @@ _CERTAIN = re.compile(
     rf"|{_AUTHOR}, {_TITLE}|[\"“]{NAME}(?: (?:{_SMALL} )*{NAME})+[\"”]"
 )
 # Each item is read once, up to its comma. A list of numbers could be read in countless ways.
-_DATES = re.compile(
+_DATES = lazy(
     rf"(?:\w+, )?{_DATE}(?:[,，] ?(?>(?:{_DATE}|{_NUMBERS}(?:(?: and | & ){_NUMBERS}){{0,12}}"
     r"|[A-Z]\w+ \d\d?)(?=[,，]|$)))*"
 )
-_NUMBER_PAGE = re.compile(rf"(?!{YEAR}){_PAGES}[,;:]? ?{_PLACES}")
-_BARE_PAGES = re.compile(rf"(?!{YEAR}){_PAGES}(?:, [a-z ]{{4,30}})?")
-_BARE_WORK = re.compile(rf"{_SEE}(?:{_PLACES}|{_WORK})")
+_NUMBER_PAGE = lazy(rf"(?!{YEAR}){_PAGES}[,;:]? ?{_PLACES}")
+_BARE_PAGES = lazy(rf"(?!{YEAR}){_PAGES}(?:, [a-z ]{{4,30}})?")
+_BARE_WORK = lazy(rf"{_SEE}(?:{_PLACES}|{_WORK})")
 
 _NUMBERED = (
     rf"[\[［【]\^?[1-9]\d{{0,2}}(?:\s?[,;:，–-]\s?(?:{_PART})?\d{{1,4}}(?:\s?ff?\.)?){{0,12}}"
@@ -79,7 +80,7 @@ _NUMBERED = (
 _RAISED = r"[¹²³⁰⁴-⁹]+(?:[,˒⁻–-][¹²³⁰⁴-⁹]+)*"
 _FALLEN = r"\d{1,3}(?:[,–-]\d{1,3}|\(pp?\.? ?[\d,–-]{1,12}\))*"
 _CLOSE = "\"”’'»«“」"
-_CITATION = re.compile(
+_CITATION = lazy(
     "|".join(
         (
             # [3], [1, 4-6], [1]–[3], [12, Sec. 4.5], [^2], [Knu84]
@@ -94,13 +95,13 @@ _CITATION = re.compile(
     )
 )
 # Trying the whole pattern at every letter would take five times as long.
-_START = re.compile(r"[(（\[［【⁽¹²³⁰⁴-⁹\d]")
-_LINK = re.compile(
+_START = lazy(r"[(（\[［【⁽¹²³⁰⁴-⁹\d]")
+_LINK = lazy(
     rf"[{_CLOSE}](?<=\S.)(?P<link>[\s.,:—–-]{{1,6}}"
     rf"(?i:(?:source|from|retrieved from|available at|see|quelle|fuente|источник):?\s)?"
     rf"<?{_ADDRESS})"
 )
-_IN_PROSE = re.compile(
+_IN_PROSE = lazy(
     rf"\b(?:paragraphs?|lines?|pages?|stanza|verse|scene)\s#?(?:\d+|{_SPELLED})"
     r"|\b(?:in|on|from)\sparagraph\s\S+"
     r"|\b(?:first|second|third|[a-z]{3,7}th|last|final|\d+(?:st|nd|rd|th)?)\s(?:paragraph|stanza)"
@@ -109,32 +110,32 @@ _IN_PROSE = re.compile(
 )
 # Spares most text the slower search for `_IN_PROSE`. One pattern for all would be slow too.
 _PROSE_HINTS = [
-    re.compile(hint)
+    lazy(hint)
     for hint in (
         *("graph", "line", "Line", "page", "Page", "erse", "cene", "tanza", "Absatz", "Zeile"),
         *("Seite", "ligne", "párrafo", "línea", "página", "абзац", "строк", "страниц"),
     )
 ]
 
-_BEFORE_YEAR = re.compile(rf"(?P<author>{_AUTHOR})(?P<sure>['’]s?|{_OTHERS}(?:['’]s)?)?\s?$")
-_BEFORE_THING = re.compile(
+_BEFORE_YEAR = lazy(rf"(?P<author>{_AUTHOR})(?P<sure>['’]s?|{_OTHERS}(?:['’]s)?)?\s?$")
+_BEFORE_THING = lazy(
     rf"(?:\b(?:[Tt]he|in|at|of|to|[Hh](?:is|er)|novel|film|play)\s|['’]s\s)"
     rf"(?:{CAPITAL}\w*\s){{0,4}}$"
 )
-_BEFORE_AUTHOR = re.compile(rf"(?i:\b(?:{ACCORDING_TO}|see|by|as|study of|work of))\s[^.,;]*$")
-_STOP = re.compile(r"(?<=[^\W\d_A-Z]{3})[.!?](?=\s+[A-ZÀ-ÞЀ-Я])|\n\s*\n")
-_ITEM = re.compile(rf"(?>.*?(?<![{_CLOSE}]\s)\(1\)\s+[\w\"“]).*?\(2\)\s+[\w\"“]", re.DOTALL)
+_BEFORE_AUTHOR = lazy(rf"(?i:\b(?:{ACCORDING_TO}|see|by|as|study of|work of))\s[^.,;]*$")
+_STOP = lazy(r"(?<=[^\W\d_A-Z]{3})[.!?](?=\s+[A-ZÀ-ÞЀ-Я])|\n\s*\n")
+_ITEM = lazy(rf"(?>.*?(?<![{_CLOSE}]\s)\(1\)\s+[\w\"“]).*?\(2\)\s+[\w\"“]", re.DOTALL)
 # A number after one of these is an age, an amount, or a place in the writer's own text.
-_BEFORE_NUMBER = re.compile(
+_BEFORE_NUMBER = lazy(
     r"(?:\d|[=≈≤≥<>∑∫][^\n.]{0,60}|\b(?i:eqs?\.?|equations?|form(?:ula)?|examples?|conditions?|steps?"
     r"|items?|points?|in|from|into|by|of|and|or|see|aged?s?|old|(?:grand)?(?:mother|father|son"
     rf"|daughter)s?|brother|sister|wife|husband|aunt|uncle|(?:wo)?man|boy|girl|child|{_SPELLED}))"
     r"[.,]?\s*$"
 )
-_TERM = re.compile(r"(?<!\S)[\"“«„](?:[^\s\"“”«»]+\s){0,2}[^\s\"“”«»]+[\"”»“]\s?$")
+_TERM = lazy(r"(?<!\S)[\"“«„](?:[^\s\"“”«»]+\s){0,2}[^\s\"“”«»]+[\"”»“]\s?$")
 _FEW = 12  # a number up to this is believed to be a reference even if no list has it
 # They stand where an author would, in brackets that cite nothing.
-_NOT_AUTHORS = re.compile(
+_NOT_AUTHORS = lazy(
     r"(?i:jan(uary)?|feb(ruary)?|march|april|may|june|july|aug(ust)?|sept(ember)?|oct(ober)?"
     r"|nov(ember)?|dec(ember)?|spring|summer|autumn|fall|winter|in|since|from|until|born|died|year"
     r"|about|circa|fig(ure)?s?|tables?|tab|chapter|section|part|appendix|question|step|page|see"
@@ -142,7 +143,7 @@ _NOT_AUTHORS = re.compile(
     r"|world|phase|type|class|no|version|task|example|experiment|founded|built|est|[a-z]|ad|bce?"
     r"|usd|eur|gbp)"
 )
-_ENTRY = re.compile(rf"\W*(?:(\d{{1,3}})\W+)?(?:{_SMALL} |{CAPITAL}\. ?|The )*([\w'’-]+)")
+_ENTRY = lazy(rf"\W*(?:(\d{{1,3}})\W+)?(?:{_SMALL} |{CAPITAL}\. ?|The )*([\w'’-]+)")
 
 
 def name_entries(entries: Iterable[str]) -> set[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from dejatext.text.document import Document, Span
+from dejatext.text.patterns import lazy
 
 _MAX_SENTENCE = 700  # code points
 _MAX_LABEL = 70
@@ -20,7 +21,7 @@ _WRAPPED = range(45, 131)  # a line of so many code points may end in the middle
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
     """For a sentence in lower case, with single spaces and straight apostrophes."""
-    return re.compile("|".join(patterns))
+    return lazy("|".join(patterns))
 
 
 # Stems that a declaration of authorship uses.
@@ -172,7 +173,7 @@ _STATEMENTS = (
     r"(?:this|the) (?:study|research|protocol).{0,100}approved by .{0,100}(?:ethic|review board)",
     r"(?:all|both|the) authors (?:have )?(?:read|reviewed|approved|contributed).{0,80}manuscript",
 )
-_STATEMENT = re.compile(rf"\W*(?:[^:：.]{{3,50}}[:：]\W*)?(?:{'|'.join(_STATEMENTS)})")
+_STATEMENT = lazy(rf"\W*(?:[^:：.]{{3,50}}[:：]\W*)?(?:{'|'.join(_STATEMENTS)})")
 _USED_AI = _any_of(
     rf"\b(?:(?:i|we|the author\S*) (?:have |has |did )?(?:not )?used?"
     rf"|acknowledge the use)\b.*{_AI}",
@@ -181,7 +182,7 @@ _USED_AI = _any_of(
     rf"(?:ai (?:pas )?utilisé|(?:he|ha|han) utilizado|utilic[eé]|использовал|未使用|使用了).*{_AI}",
     rf"{_AI}.*(?:été utilisé|не использовал)",
 )
-_LABEL = re.compile(
+_LABEL = lazy(
     r"\W*(?:(?:(?:\S+ ){0,3}(?:declarations?|statement|pledge|interests?|funding|availability"
     r"|\w*erklärung|versicherung|interessenkonflikte?|déclaration|attestation|declaración|заявление"
     r"|интересов|финансирование)(?: \S+){0,4}|.{0,10}(?:声明|利益冲突))(?<!\.)"
@@ -189,7 +190,7 @@ _LABEL = re.compile(
     r"|(?:signed|signature|name|date|student (?:id|number)|ort|datum|unterschrift|fait à"
     r"|firma|fecha|подпись|дата|(?:作者)?签名|日期)(?:\W*|[:：,].{0,50}))"
 )
-_BREAK = re.compile(
+_BREAK = lazy(
     r"[.!?](?<=\w[\w)].)(?<!\b(?:[DM]r|[Nn]o|Nr).)(?<!Prof.)[\"”»]?(?=\s+[^\sa-zа-я]|\s*$)"
     r"|[。！？]|\n"
 )
