@@ -61,7 +61,7 @@ class Server:
         def find():
             with suppress(psutil.NoSuchProcess):
                 children = psutil.Process(self.process.pid).children()
-                return next((c for c in children if "dejatext.app.worker" in c.cmdline()), None)
+                return next((c for c in children if "app.worker" in str(c.cmdline())), None)
 
         return self.until(find)
 

@@ -6,6 +6,7 @@ import operator
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -153,6 +154,40 @@ def test_our_errors_arrive_as_themselves(cluster):
     with open_runner(None, cluster.address) as runner, pytest.raises(DamagedFileError) as raised:
         list(runner.map(task, [{"kind": DamagedFileError, "path": Path("lib/1.words")}]))
     assert str(raised.value) == str(DamagedFileError(Path("lib/1.words")))
+
+
+class Unpacked:
+    """Stands for the value of an expression, which is worked out where this is unpickled."""
+
+    def __init__(self, expression, **names):
+        self.call = eval, (expression, names)
+
+    def __reduce__(self):
+        return self.call
+
+
+def test_our_errors_arrive_as_themselves_from_unpickling(cluster):
+    path = Path("lib/1.words")
+    damaged = Unpacked("exec('raise kind(path)')", kind=DamagedFileError, path=path)
+    with open_runner(None, cluster.address) as runner:
+        for task, item in (damaged, 1), (str, damaged):
+            with pytest.raises(DamagedFileError, match=r"1\.words"):
+                list(runner.map(task, [item]))
+
+
+@pytest.mark.parametrize("size", [0, 100_000])
+def test_a_worker_unpacks_a_task_once_and_drops_it_afterwards(cluster, tmp_path, size):
+    held = tmp_path / "held"
+    held.mkdir()
+    task = Unpacked(
+        "lambda _, file=make(dir=folder): file.name",
+        make=tempfile.NamedTemporaryFile,
+        folder=held,
+        ballast=bytes(size),
+    )
+    with open_runner(None, cluster.address) as runner:
+        assert 1 <= len(set(runner.map(task, range(8)))) <= runner.workers
+        wait_until(lambda: not any(held.iterdir()))
 
 
 def test_a_path_that_workers_lack_is_named(cluster):

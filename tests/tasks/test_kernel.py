@@ -11,9 +11,13 @@ from dejatext.tasks.progress import Progress, announce_compiling, note_compiling
 KERNELS = """
 from dejatext.tasks.kernel import kernel, step
 
+@kernel
+def add(one, other):
+    return one + other
+
 @step
 def double(number):
-    return 2 * number
+    return add(number, number)
 
 @kernel
 def answer(number):
@@ -22,6 +26,11 @@ def answer(number):
 @kernel
 def large(number):
     return -number
+
+@kernel
+def count_and_fail(calls):
+    calls[0] += 1
+    raise ValueError
 
 def rehearse():
     large(0)
@@ -35,10 +44,13 @@ app(["answer"])
 """
 AHEAD = """
 import kernels
+from numba.core.event import install_recorder
 from dejatext.tasks.ahead import compiling_ahead
 
 with compiling_ahead(kernels.large, kernels.rehearse):
-    print(kernels.answer(20), kernels.large(3), len(kernels.large.stats.cache_hits))
+    answer = kernels.answer(20)
+    with install_recorder("numba:compile") as events:
+        print(answer, kernels.large(3), "compiled" if events.buffer else "loaded")
 """
 
 
@@ -82,10 +94,27 @@ def test_it_works_without_any_place_to_write_and_names_the_remedy(run, tmp_path)
 
 
 def test_a_second_process_compiles_ahead_and_damaged_code_is_made_again(run, tmp_path):
-    assert run(AHEAD).stdout == "42 -3 1\n"
+    assert run(AHEAD).stdout == "42 -3 loaded\n"
     for path in (tmp_path / "home").rglob("*.nb?"):
         path.write_bytes(b"damaged")
-    assert run(AHEAD).stdout == "42 -3 0\n"
+    assert run(COMMAND).stdout == "42\n"
+    again = run(COMMAND)
+    assert (again.stdout, again.stderr) == ("42\n", "")
+
+
+def test_a_kernel_that_raises_is_not_run_again(run):
+    script = """
+import contextlib, kernels, numpy
+with contextlib.suppress(ValueError):
+    kernels.count_and_fail(calls := numpy.zeros(1))
+print(calls[0])
+"""
+    assert run(script).stdout == "1.0\n"
+
+
+def test_it_works_on_a_full_disk(run):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+    assert run(f"import kernels; {full}; print(kernels.answer(20))").stdout == "42\n"
 
 
 def test_only_the_innermost_listener_that_shows_notes_is_told_and_only_once():

@@ -3,12 +3,12 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from dejatext.tasks.processes import start_python
 
 
 class Worker:
@@ -16,14 +16,8 @@ class Worker:
         self._folder, self._log = scratch / "files", scratch / "log"
         self._folder.mkdir()
         with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                # -P: the current folder may hold a student's `json.py`.
-                [sys.executable, "-P", "-m", "dejatext.app.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                start_new_session=True,
-            )
+            code = "from dejatext.app.worker import main; main()"
+            self._process = start_python(code, stderr=log, one_core=False)
 
     def run(self, job: Mapping[str, object]) -> Iterator[dict[str, Any]]:
         """Its news. The last has the key `done` or `error`, and by then the process is gone."""

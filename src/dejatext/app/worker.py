@@ -175,7 +175,3 @@ def _link(path: Path, target: Path) -> None:
         raise InputError(f"Two uploads are called {path}. Remove one.") from None
     except OSError:  # Not every file system has links.
         (shutil.copytree if target.is_dir() else shutil.copyfile)(target, path)
-
-
-if __name__ == "__main__":
-    main()

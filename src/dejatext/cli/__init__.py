@@ -1,6 +1,7 @@
 """The `dejatext` command. It parses, calls the library and shows; heavy imports wait for use."""
 
 import gc
+import inspect
 import io
 import sys
 import traceback
@@ -116,6 +117,16 @@ app.add_typer(fingerprint, name="fingerprint")
 app.add_typer(wikipedia, name="wikipedia")
 
 
+class _NoLinearAlgebra:
+    """Numba imports SciPy's to see whether it is there: a tenth of a run. No kernel needs it."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "scipy.linalg":
+            for frame, _ in traceback.walk_stack(inspect.currentframe()):
+                if frame.f_globals.get("__package__") == "numba.np":
+                    raise ImportError(name)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks is no reason to fail.
@@ -123,6 +134,7 @@ def main() -> None:
     # Importing Numba makes a million objects that live to the end. Searching them for cycles,
     # then and on exit, would take a tenth of a usual run.
     gc.set_threshold(200_000)
+    sys.meta_path.insert(0, _NoLinearAlgebra())
     try:
         app(prog_name="dejatext")
     finally:

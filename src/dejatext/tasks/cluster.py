@@ -3,24 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from pathlib import Path
 
 from dejatext.errors import ClusterError
 from dejatext.tasks.local_cluster import start_local_cluster
 from dejatext.tasks.runner import Runner
+from dejatext.tasks.runner import UnsharedError as UnsharedError
 
 LOCAL = "local"
-
-
-class UnsharedError(ClusterError):
-    """A worker lacks a path that tasks need."""
-
-    def __init__(self, worker: str, path: Path, writable: bool) -> None:
-        super().__init__(
-            f"The worker {worker} cannot {'write in' if writable else 'see'} {path}. "
-            "Put it on a file system that all machines share, at the same path."
-        )
-        self.worker = worker
 
 
 @contextmanager

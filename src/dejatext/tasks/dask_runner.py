@@ -11,21 +11,20 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import dask
-from distributed import Client, Future, KilledWorker, Scheduler, Status
+from distributed import Client, Future, KilledWorker, Scheduler, Security, Status, comm
 from distributed.client import ClosedClientError
-from distributed.versions import VersionMismatchWarning
 
 from dejatext.errors import ClusterError, DejatextError
-from dejatext.tasks.cluster import UnsharedError
-from dejatext.tasks.runner import Item, Outcome, Runner
+from dejatext.tasks.runner import Item, Outcome, Runner, UnsharedError
 
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 10
@@ -39,13 +38,13 @@ _SAME = "Install the same versions on all machines, and restart the cluster."
 
 
 class _Task:
-    """A task in transit. A worker unpacks it once, however many items it gets."""
+    """A task in transit. A worker unpacks it once, and keeps it while it has items for it."""
 
-    def __init__(self, packed: bytes) -> None:
-        self.packed = packed
+    def __init__(self, name: str, packed: bytes) -> None:
+        self.name, self.packed = name, packed
 
-    def __reduce__(self) -> tuple[type["_Task"], tuple[bytes]]:
-        return _Task, (self.packed,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrive, (self.name, self.packed)
 
     def __sizeof__(self) -> int:
         return len(self.packed)
@@ -53,6 +52,13 @@ class _Task:
     @cached_property
     def function(self) -> Any:
         return pickle.loads(self.packed)
+
+
+_arrived: WeakValueDictionary[str, _Task] = WeakValueDictionary()
+
+
+def _arrive(name: str, packed: bytes) -> _Task:
+    return _arrived.setdefault(name, _Task(name, packed))
 
 
 class DaskRunner(Runner):
@@ -67,11 +73,11 @@ class DaskRunner(Runner):
     def map(self, task: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
         name, submit = f"dejatext{secrets.token_hex(8)}", self._client.submit
         packed = _pack(task)
-        shared: _Task | Future = _Task(packed)
+        shared: _Task | Future = _Task(name, packed)
         if len(packed) > _SMALL_TASK:
             # Unlike scattered data, a task's result is made again if its worker dies.
             with self._connected():
-                shared = submit(_Task, packed, key=(f"{name}task", 0))
+                shared = submit(_Task, name, packed, key=(f"{name}task", 0))
         pending: deque[Future] = deque()
         try:
             for number, item in enumerate(items):
@@ -173,17 +179,10 @@ class DaskRunner(Runner):
             ) from error
 
 
-class _PromptClient(Client):  # type: ignore[misc]
-    """Dask's timeout leaves out its handshake, for which a port that stays silent waits forever."""
-
-    async def _start(self, *arguments: Any, **options: Any) -> Any:
-        starting = super()._start(*arguments, **options)
-        try:
-            return await asyncio.wait_for(starting, 2 * CONNECT_SECONDS)
-        except Exception:
-            # Left to the garbage collector, closing can deadlock with the next client's start.
-            await self._close()
-            raise
+async def _greet(address: str) -> None:
+    """A client's timeout leaves out the handshake, for which a silent port would wait forever."""
+    greeting = comm.connect(address, CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await (await asyncio.wait_for(greeting, 2 * CONNECT_SECONDS)).close()
 
 
 @contextmanager
@@ -191,9 +190,10 @@ def connect(address: str, keys: dict[str, Any] | None = None) -> Iterator[DaskRu
     """`keys` are those of a local cluster. For any other, Dask's configuration holds them."""
     with _quiet():
         try:
-            client = _PromptClient(
-                address, timeout=CONNECT_SECONDS, set_as_default=False, security=keys
-            )
+            if keys is None:
+                with ThreadPoolExecutor(1) as thread:  # The caller's may be running an event loop.
+                    thread.submit(asyncio.run, _greet(address)).result()
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, security=keys)
         except (ValueError, TypeError, AssertionError) as error:
             raise ClusterError(
                 f"Cannot use {address!r} as a scheduler's address ({' '.join(str(error).split())})."
@@ -222,7 +222,7 @@ def _quiet() -> Iterator[None]:
     settings = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
     try:
         with warnings.catch_warnings(), dask.config.set(settings):
-            warnings.simplefilter("ignore", VersionMismatchWarning)
+            warnings.filterwarnings("ignore", module="distributed")
             yield
     finally:
         for logger, level in levels.items():

@@ -7,7 +7,6 @@ its pools cannot say which task killed a worker, nor stop just that one.
 import faulthandler
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -20,17 +19,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, Generic, NoReturn, TypeVar, cast
 
-from dejatext.errors import DejatextError
+from dejatext.tasks.processes import kill_group, start_python, stop
 
 MAX_MEMORY = 4_000_000_000
 """The most bytes that a worker may allocate, where the system enforces it, as Linux does."""
 AHEAD_ITEMS = 256
 _AHEAD_WITHOUT_JOBS = 8
 AHEAD_BYTES = 64_000_000
+
+_SERVE = f"from {__name__} import _serve; _serve()"
 
 T = TypeVar("T")
 
@@ -143,7 +143,7 @@ class _Worker:
         with self._lock:
             if self._stopped:
                 raise TaskError(Cause.CRASH, "stopped")
-            process = self._process = self._process or _start_process()
+            process = self._process = self._process or start_python(_SERVE)
         assert process.stdin and process.stdout
         began = time.monotonic()
         try:
@@ -167,41 +167,8 @@ class _Worker:
     def _end_process(self) -> None:
         with self._lock:
             process, self._process = self._process, None
-            # Leaving the process's context closes its pipes, and waits for it.
             if process:
-                with suppress(OSError), process:
-                    kill_group(process.pid)
-
-
-def _start_process() -> subprocess.Popen[bytes]:
-    return start_python(f"from {__name__} import _serve; _serve()")
-
-
-def start_python(code: str) -> subprocess.Popen[bytes]:
-    """A silent process in a group of its own, which imports what this one does."""
-    # -P, and no empty entry: the current folder may hold a student's `pickle.py`.
-    path = [*filter(None, map(str, sys.path)), str(Path(__file__).parents[2])]
-    one_core = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
-    try:
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", code],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | one_core | {"PYTHONPATH": os.pathsep.join(path)},
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise DejatextError(f"Cannot start a worker with {sys.executable}: {error}.") from error
-
-
-def kill_group(worker: int) -> None:
-    """End a worker and, where there are process groups, the programs that it has started."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(worker, signal.SIGTERM)
-        else:
-            os.killpg(worker, signal.SIGKILL)
+                stop(process)
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:

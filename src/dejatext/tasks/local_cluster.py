@@ -11,11 +11,11 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from dejatext.errors import ClusterError
-from dejatext.tasks.isolated import kill_group, start_python
+from dejatext.tasks.processes import kill_group, start_python, stop
 
 
 @contextmanager
@@ -35,8 +35,7 @@ def start_local_cluster(workers: int) -> Iterator[Callable[[], tuple[str, dict[s
         try:
             yield started
         finally:
-            with suppress(OSError), keeper:
-                kill_group(keeper.pid)
+            stop(keeper)
 
 
 def _keep(workers: int, folder: str) -> None:

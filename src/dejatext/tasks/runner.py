@@ -7,13 +7,24 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from dejatext.errors import InputError
+from dejatext.errors import ClusterError, InputError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 TASK_SIZE = 200_000
 """Documents are handed to workers in batches of about so many code points."""
+
+
+class UnsharedError(ClusterError):
+    """A worker lacks a path that tasks need."""
+
+    def __init__(self, worker: str, path: Path, writable: bool) -> None:
+        super().__init__(
+            f"The worker {worker} cannot {'write in' if writable else 'see'} {path}. "
+            "Put it on a file system that all machines share, at the same path."
+        )
+        self.worker = worker
 
 
 def count_cores() -> int:

@@ -15,9 +15,9 @@ from dejatext.detect.words.votes import drop_lonely, keep_crowded
 from dejatext.fingerprint.seeds import REACH, RUN_KEY, seed_keys
 from dejatext.text.rarity import COMMON, read_words
 
-# Only kernels can call these steps, so they are compiled again with a way in from Python.
+# Steps are compiled only within kernels, so these are compiled again with a way in from Python.
 find_anchors, chain_anchors, find_runs = (
-    numba.njit(step.py_func)
+    numba.njit(step)
     for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
 )
 
