@@ -102,7 +102,7 @@ def office():
 
     seeds = []
     office_files.zipped = lambda parts: seeds.append(dict(parts)) or zipped(parts)
-    tests = [str(ROOT / f"tests/readers/test_{kind}.py") for kind in ("docx", "odt", "pptx")]
+    tests = [str(ROOT / f"tests/readers/office/test_{kind}.py") for kind in ("docx", "odt", "pptx")]
     pytest.main(["-qq", "-p", "no:cacheprovider", *tests])
     seeds = [{name: as_bytes(each) for name, each in seed.items()} for seed in seeds]
     return seeds, lambda parts: read_here({"file": zipped(parts, zipfile.ZIP_STORED)})

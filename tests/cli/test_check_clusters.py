@@ -33,13 +33,17 @@ def witnesses(done):
     return [each["document"] for each in cluster["witnesses"]]
 
 
-def test_a_short_sentence_gives_a_cluster_or_the_threshold_that_hid_it():
+def test_a_short_sentence_gives_a_cluster():
     done = check("papers.jsonl --min-words 12 --clusters -")
     assert witnesses(done) == ["b", "a", "c"]
     assert "Wrote 1 cluster to" in done.stderr
     assert not Path("dejatext-report.html").exists()
-    done = check("papers.jsonl --clusters -")
-    assert done.stdout or "--min-words 20" in done.stderr
+
+
+def test_without_a_cluster_the_threshold_that_hid_it_is_named():
+    done = check("papers.jsonl --min-words 40 --clusters -")
+    assert (done.exit_code, done.stdout) == (0, "")
+    assert "--min-words 40" in done.stderr
 
 
 def test_another_date_field_and_a_date_with_two_readings():

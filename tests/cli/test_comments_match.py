@@ -64,6 +64,8 @@ def test_spam_counts_once_and_skipped_comments_are_told():
 def test_comments_without_words_match_nothing():
     Path("c.jsonl").write_text(json.dumps({"text": "😍"}))
     assert report("match c.jsonl --against b.csv")["queries"][0]["ranking"] == []
+    Path("c.jsonl").write_text(json.dumps({"text": "😍 owl"}))
+    assert report("match c.jsonl --against b.csv")["queries"][0]["ranking"][0]["name"] == "0"
 
 
 def test_comments_are_ranked_by_the_items_text():

@@ -190,6 +190,8 @@ def test_a_file_reached_twice_is_no_duplicate_of_itself(tmp_path):
     (tmp_path / "p.txt").write_text(P)
     assert not dedup([tmp_path, tmp_path / "p.txt"]).dropped.any()
     assert not dedup(tmp_path, tmp_path / "p.txt").dropped.any()
+    (tmp_path / "q.txt").write_text(P)
+    assert dedup([tmp_path, tmp_path / "p.txt"]).dropped.sum() == 1
 
 
 def test_malformed_rows_are_named_and_kept(tmp_path):

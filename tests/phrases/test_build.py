@@ -99,6 +99,7 @@ def test_a_long_sentence_is_shown_around_the_phrase(tmp_path):
 def test_without_examples_no_sentence_is_kept(tmp_path):
     store = build_phrases(tmp_path / "store", Document("One two."), examples=False).store
     assert not Examples(store) and Examples(store).find(["one"], 1) == []
+    assert Examples(build_phrases(tmp_path / "full", Document("One two.")).store).find(["one"], 1)
 
 
 def test_each_document_counts_once_and_bad_ones_are_named(tmp_path):

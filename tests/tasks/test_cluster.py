@@ -67,7 +67,7 @@ def test_dedup_gives_the_same_when_a_worker_dies(cluster, texts):
     alone = run(*command)
     with cluster.killing_a_worker():
         assert run(*command, "--cluster", cluster.address) == alone
-    assert "19-copy" in alone or "18-copy" in alone
+    assert "19-copy" in alone
     assert [path.name for path in Path().iterdir()] == ["texts"]
 
 

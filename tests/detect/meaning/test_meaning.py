@@ -148,7 +148,9 @@ def test_a_cited_paraphrase_is_good_practice_and_a_template_is_not_matched():
 
 
 def test_an_honest_essay_on_the_subject_does_not_match():
-    assert not checked(example("essays/ada-honest.txt"), FOG, TOWER).matches
+    essay = example("essays/ada-honest.txt")
+    assert not checked(essay, FOG, TOWER).matches
+    assert [m.text for m in checked(f"{essay}\n\n{PARAPHRASE}", FOG, TOWER).matches] == [PARAPHRASE]
 
 
 def test_tables_formulas_and_reference_lists_do_not_match():

@@ -77,10 +77,10 @@ def test_unrelated_texts_do_not_match(language):
 
 def test_naming_the_same_people_is_not_reuse():
     names = "Orla Venn (Maud Ellery), Tobias Quill (Anton Reyes) and Imke Sorel (Petra Lindqvist)"
-    assert not matches_of(
-        f"I never believed in {names}, who spend two hours shouting in a lighthouse.",
-        f"What a joy it is to watch {names} as their long winter slowly ends.",
-    )
+    review = f"I never believed in {names}, who spend two hours shouting in a lighthouse."
+    praise = f"What a joy it is to watch {names} as their long winter slowly ends."
+    assert not matches_of(review, praise)
+    assert matches_of(review.replace("never", "hardly"), review)
 
 
 def test_a_stretch_is_reported_once_for_its_best_source():

@@ -1,4 +1,4 @@
-"""Faults that detectors are known for, each followed from the file to the result of `check`."""
+"""What a file holds reaches the result of `check` whole, in every format and packing."""
 
 from pathlib import Path
 

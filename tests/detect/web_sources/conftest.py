@@ -1,0 +1,1 @@
+from sealed_web import connect, other, sealed, searx, site  # noqa: F401
