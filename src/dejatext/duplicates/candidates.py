@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.duplicates.overlap import SKETCH_WORDS, sketch
-from dejatext.duplicates.ranges import deal, without_lone_keys
 from dejatext.duplicates.ranking import Ranking
 from dejatext.duplicates.settings import Settings
 from dejatext.fingerprint.framework import scatter
 from dejatext.fingerprint.prefixes import OUTER, commonness, prefixes
 from dejatext.store.scratch import Scratch
+from dejatext.store.shuffle import Partition, Spill, partitions, spill
 from dejatext.tasks.kernel import as_int, kernel
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner
@@ -88,16 +88,15 @@ def list_holders(
     tasks = [(first, batch_bounds[first : first + _BATCHES_A_TASK + 1]) for first in firsts]
     progress.start("Finding candidates", len(tasks) + search.ranges)
     found = []
-    for cuts in runner.map(partial(_post, search), tasks):
-        found.append(cuts)
+    for postings in runner.map(partial(_post, search), tasks):
+        found.append(postings)
         progress.advance()
     search.scratch.discard("keys-*")
     search.scratch.begin("holders")
-    table = np.stack(found)
-    ranges = ((number, table[:, number : number + 2]) for number in range(search.ranges))
-    for _ in runner.map(partial(_join, search), ranges):
+    for _ in runner.map(partial(_join, search), partitions(found)):
         progress.advance()
-    search.scratch.discard("postings-*")
+    for postings in found:
+        postings.path.unlink()
 
 
 def _sketch(scratch: Scratch, first: int) -> None:
@@ -126,22 +125,25 @@ def _sample(search: Search) -> None:
     # Chosen by hash, since a stride could keep missing every second text.
     order = np.argsort(scatter(np.arange(len(sizes))))
     chosen = order[: np.searchsorted(np.cumsum(sizes[order]), wanted) + 1]
-    # Equal n-grams fall into one part, so the parts are counted one after another.
-    parts = [f"sample-{part}" for part in range(wanted // _SAMPLE[0])]
-    ends = [0] * len(parts)
-    for name in parts:
-        scratch.begin(name)
-    for values, _, _ in _pieces(scratch, starts[chosen], sizes[chosen]):
-        dealt, cuts = deal(values, len(parts))
-        for part, name in enumerate(parts):
-            scratch.write(name, ends[part], dealt[cuts[part] : cuts[part + 1]])
-            ends[part] += int(cuts[part + 1] - cuts[part])
-    levels = (commonness(scratch.view(name, np.uint64)) for name in parts)
+    # Equal n-grams fall into one range, so the ranges are counted one after another.
+    spills = [
+        _spill(scratch, f"sample-{number}", values, int(wanted // _SAMPLE[0]))
+        for number, (values, _, _) in enumerate(_pieces(scratch, starts[chosen], sizes[chosen]))
+    ]
+    levels = (commonness(each.read(np.uint64)) for each in partitions(spills))
     scratch.save("levels", reduce(np.maximum, levels))
 
 
-def _post(search: Search, task: tuple[int, list[int]]) -> NDArray[np.int64]:
-    """Save the postings of some batches by key range, and say where each range begins."""
+def _spill(scratch: Scratch, name: str, values: NDArray[np.uint64], count: int) -> Spill:
+    """By their top bits."""
+    ranges = values >> np.uint64(32)
+    ranges *= np.uint64(count)
+    ranges >>= np.uint64(32)
+    return spill(scratch.folder / name, values, ranges, count)
+
+
+def _post(search: Search, task: tuple[int, list[int]]) -> Spill:
+    """Save the postings of some batches by key range."""
     (first, bounds), scratch, settings = task, search.scratch, search.settings
     ranks = scratch.load("ranks")
     if search.shared is None:
@@ -163,24 +165,40 @@ def _post(search: Search, task: tuple[int, list[int]]) -> NDArray[np.int64]:
     bits = np.uint64(search.rank_bits + search.place_bits)
     postings = (scatter(codes >> OUTER) >> bits & ~OUTER | codes & OUTER) << bits
     postings |= holders.astype(np.uint64)
-    dealt, cuts = deal(postings, search.ranges)
-    scratch.save(f"postings-{first // _BATCHES_A_TASK}", dealt)
-    return cuts
+    return _spill(scratch, f"postings-{first}", postings, search.ranges)
 
 
-def _join(search: Search, task: tuple[int, NDArray[np.int64]]) -> None:
-    (number, cuts), scratch = task, search.scratch
-    postings = np.concatenate(
-        [scratch.load(f"postings-{part}")[start:end] for part, (start, end) in enumerate(cuts)]
-    )
-    postings = without_lone_keys(postings, search.rank_bits + search.place_bits + 1)
+def _join(search: Search, partition: Partition) -> None:
+    scratch, number = search.scratch, partition.number
+    below = search.rank_bits + search.place_bits + 1
+    postings = _without_lone_keys(partition.read(np.uint64), below)
     postings.sort()
-    offset = (int(cuts[:, 0].sum()) // _PAGE + number) * _PAGE
+    offset = (partition.before // _PAGE + number) * _PAGE
     holders, probes = _match(
         postings, scratch.load("sets")[1], search.rank_bits, search.place_bits, offset
     )
     scratch.write("holders", offset, holders)
     scratch.save(f"probes-{number}", np.ascontiguousarray(probes[np.argsort(probes[:, 0])].T))
+
+
+@kernel
+def _without_lone_keys(postings: NDArray[np.uint64], below: int) -> NDArray[np.uint64]:
+    """In place, all whose key (from bit `below` up) is shared, and a tenth of the others."""
+    words, one, six = 1, np.uint64(1), np.uint64(6)
+    while 8 * words < len(postings):
+        words *= 2
+    seen, mask = np.zeros((words, 2), np.uint64), np.uint64(words - 1)  # once, and again
+    for posting in postings:
+        key = posting >> np.uint64(below)
+        word, bit = key >> six & mask, one << (key & np.uint64(63))
+        seen[word, 1] |= seen[word, 0] & bit
+        seen[word, 0] |= bit
+    count = 0
+    for posting in postings:
+        key = posting >> np.uint64(below)
+        postings[count] = posting
+        count += (seen[key >> six & mask, 1] >> (key & np.uint64(63)) & one) != 0
+    return postings[:count]
 
 
 @kernel

@@ -21,9 +21,10 @@ from dejatext.phrases.layout import (
     bits_for,
     pack_levels,
 )
-from dejatext.phrases.sorting import Dealt, Keys, Numbers, Part, Postings, Records
+from dejatext.phrases.sorting import Keys, Numbers, PackedPostings, Rows, SortedRun
 from dejatext.phrases.store import EXTRA, PhraseStore
 from dejatext.phrases.vocabulary import write_vocabulary
+from dejatext.store.shuffle import Spill, partitions, save_records
 from dejatext.tasks.runner import Runner, batches
 
 Chunk: TypeAlias = tuple[Integers, Integers]
@@ -79,16 +80,16 @@ def write_store(
     return PhraseStore.open(path)
 
 
-def _spill(
+def _write_batches(
     scratch: Path, length: int, most: int, job: tuple[int, list[Chunk | Recipe]]
-) -> list[tuple[Path, Records]]:
+) -> list[tuple[Path, Rows]]:
     """Write some chunks to disk in batches, and give a sample of each."""
-    (number, chunks), spilled = job, list[tuple[Path, Records]]()
+    (number, chunks), spilled = job, list[tuple[Path, Rows]]()
     ids = np.frombuffer(map_file(scratch / "ids"), np.uint32)
     made = (chunk() if callable(chunk) else chunk for chunk in chunks)
     for pieces in batches(_records(made, length, ids, most), len, most):
         batch, path = np.concatenate(pieces), scratch / f"batch-{number}-{len(spilled)}"
-        sorting.save(path, batch)
+        save_records(path, batch)
         spilled.append((path, batch[:: _step(most), :length].copy()))
     return spilled
 
@@ -97,7 +98,7 @@ def _step(batch_size: int) -> int:
     return max(batch_size // _SAMPLES, 1)
 
 
-def _records(chunks: Iterable[Chunk], length: int, ids: Records, most: int) -> Iterator[Records]:
+def _records(chunks: Iterable[Chunk], length: int, ids: Rows, most: int) -> Iterator[Rows]:
     for rows, counts in chunks:
         if not len(rows) and not len(counts):
             continue
@@ -116,24 +117,24 @@ class _TableWriter:
     """Writes the files of one length into `folder`."""
 
     def __init__(
-        self, folder: Path, scratch: Path, length: int, runner: Runner, batch: int, ids: Records
+        self, folder: Path, scratch: Path, length: int, runner: Runner, batch: int, ids: Rows
     ) -> None:
         self._folder, self._scratch, self._length = folder, scratch, length
         self._runner, self._batch, self._bits = runner, batch, bits_for(len(ids))
-        sorting.save(scratch / "ids", ids)
+        save_records(scratch / "ids", ids)
 
     def write(self, chunks: Iterable[Chunk | Recipe], min_count: int) -> tuple[int, int]:
         """Gives the number of phrases and the sum of their counts."""
-        paths, splitters = self._spill(chunks)
+        paths, splitters = self._write_batches(chunks)
         if not paths:
             return 0, 0
-        parts = self._sort(paths, splitters[0], min_count)
-        if not parts:
+        runs = self._sort(paths, splitters[0], min_count)
+        if not runs:
             return 0, 0
-        levels = np.unique(np.concatenate([part.levels for part in parts]))
+        levels = np.unique(np.concatenate([run.levels for run in runs]))
         sizes = np.zeros_like(levels)
-        for part in parts:
-            sizes[levels.searchsorted(part.levels)] += part.sizes
+        for run in runs:
+            sizes[levels.searchsorted(run.levels)] += run.sizes
         size = int(sizes.sum())
         if size > MAX_PHRASES:
             raise InputError(
@@ -141,19 +142,19 @@ class _TableWriter:
             )
         ends = sizes[::-1].cumsum()
         self._file("levels").write_bytes(pack_levels(levels, sizes))
-        others: list[list[Dealt]] = []
-        jobs = list(_share_ranks(parts, levels, ends[::-1] - sizes))
+        others: list[list[Spill]] = []
+        jobs = list(_share_ranks(runs, levels, ends[::-1] - sizes))
         self._write_postings(0, self._write_rows(jobs, size, splitters, others))
-        for place, dealt in enumerate(zip(*others, strict=True), 1):
-            task = partial(sorting.sort_postings, self._bits, size, dealt)
-            self._write_postings(place, self._runner.map(task, range(len(splitters[place]) + 1)))
-            _delete(file.path for file in dealt)
+        for place, spills in enumerate(zip(*others, strict=True), 1):
+            task = partial(sorting.sort_postings, self._bits, size)
+            self._write_postings(place, self._runner.map(task, partitions(spills)))
+            _delete(file.path for file in spills)
         return size, sum(map(int.__mul__, levels.tolist(), sizes.tolist()))
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{self._length}.{name}"
 
-    def _spill(self, chunks: Iterable[Chunk | Recipe]) -> tuple[list[Path], list[Keys]]:
+    def _write_batches(self, chunks: Iterable[Chunk | Recipe]) -> tuple[list[Path], list[Keys]]:
         """Write batches to disk, and choose each position's key ranges from a sample."""
         paths: list[Path] = []
         samples = [np.empty((0, self._length), np.uint32)]
@@ -161,7 +162,7 @@ class _TableWriter:
         jobs = batches(
             chunks, lambda chunk: half if callable(chunk) else len(chunk[1]), self._batch
         )
-        task = partial(_spill, self._scratch, self._length, self._batch)
+        task = partial(_write_batches, self._scratch, self._length, self._batch)
         for path, sample in chain.from_iterable(self._runner.map(task, enumerate(jobs))):
             paths.append(path)
             samples.append(sample)
@@ -169,28 +170,30 @@ class _TableWriter:
         keys = (np.sort(sorting.keys_at(sample, place)) for place in range(self._length))
         return paths, [np.unique(ordered[each::each]) for ordered in keys]
 
-    def _sort(self, paths: Sequence[Path], splitters: Keys, min_count: int) -> list[Part]:
-        dealt = list(self._runner.map(partial(sorting.deal_batch, self._length, splitters), paths))
+    def _sort(self, paths: Sequence[Path], splitters: Keys, min_count: int) -> list[SortedRun]:
+        spills = list(
+            self._runner.map(partial(sorting.spill_batch, self._length, splitters), paths)
+        )
         _delete(paths)
-        task = partial(sorting.sort_part, self._length, self._bits, min_count, dealt)
-        parts = list(self._runner.map(task, range(len(splitters) + 1)))
-        _delete(file.path for file in dealt)
-        return [part for part in parts if len(part.levels)]
+        task = partial(sorting.sort_run, self._length, self._bits, min_count)
+        runs = list(self._runner.map(task, partitions(spills)))
+        _delete(file.path for file in spills)
+        return [run for run in runs if len(run.levels)]
 
     def _write_rows(
         self,
-        jobs: Sequence[tuple[Part, int, Numbers]],
+        jobs: Sequence[tuple[SortedRun, int, Numbers]],
         size: int,
         splitters: Sequence[Keys],
-        others: list[list[Dealt]],
-    ) -> Iterator[Postings]:
-        """Yield the first position's postings, and add each part's other postings to `others`."""
-        task = partial(sorting.rank_part, self._length, self._bits, size, splitters)
+        others: list[list[Spill]],
+    ) -> Iterator[PackedPostings]:
+        """Yield the first position's postings, and add each run's other postings to `others`."""
+        task = partial(sorting.rank_run, self._length, self._bits, size, splitters)
         with self._file("rows").open("wb") as file:
-            for (part, _, ranks), ranked in zip(jobs, self._runner.map(task, jobs), strict=True):
-                rows = np.frombuffer(_take(ranked.rows), np.uint8).reshape(part.sizes.sum(), -1)
+            for (run, _, ranks), ranked in zip(jobs, self._runner.map(task, jobs), strict=True):
+                rows = np.frombuffer(_take(ranked.rows), np.uint8).reshape(run.sizes.sum(), -1)
                 start, width = 0, rows.shape[1]
-                for rank, number in zip(ranks.tolist(), part.sizes.tolist(), strict=True):
+                for rank, number in zip(ranks.tolist(), run.sizes.tolist(), strict=True):
                     file.seek(rank * width)
                     file.write(rows[start : start + number].data)
                     start += number
@@ -198,9 +201,9 @@ class _TableWriter:
                 yield ranked.postings
             file.seek(size * width)
             file.write(PADDING)
-        _delete(part.path for part, _, _ in jobs)
+        _delete(run.path for run, _, _ in jobs)
 
-    def _write_postings(self, place: int, stretches: Iterable[Postings]) -> None:
+    def _write_postings(self, place: int, stretches: Iterable[PackedPostings]) -> None:
         with ExitStack() as stack:
             postings = stack.enter_context(self._file(f"postings-{place}").open("wb"))
             fences = stack.enter_context(self._file(f"fences-{place}").open("wb"))
@@ -211,15 +214,15 @@ class _TableWriter:
 
 
 def _share_ranks(
-    parts: Sequence[Part], levels: Numbers, next_ranks: Numbers
-) -> Iterator[tuple[Part, int, Numbers]]:
-    """Parts are in word order, so among equal counts each takes the next free ranks."""
+    runs: Sequence[SortedRun], levels: Numbers, next_ranks: Numbers
+) -> Iterator[tuple[SortedRun, int, Numbers]]:
+    """Runs are in word order, so among equal counts each takes the next free ranks."""
     before = 0
-    for part in parts:
-        places = levels.searchsorted(part.levels)
-        yield part, before, next_ranks[places]
-        next_ranks[places] += part.sizes
-        before += int(part.sizes.sum())
+    for run in runs:
+        places = levels.searchsorted(run.levels)
+        yield run, before, next_ranks[places]
+        next_ranks[places] += run.sizes
+        before += int(run.sizes.sum())
 
 
 def _take(path: Path) -> bytes:
