@@ -64,7 +64,8 @@ def test_a_phrase_store_whose_checksums_fit_its_damage(tmp_path, name, change):
     build_phrases(tmp_path / "good", Document(PROSE, "log"), workers=1)
     good = open_edition(tmp_path / "good")
     with new_edition(tmp_path / "bad", good.about) as folder:
-        for each, data in good.files.items():
+        for each, file in good.files.items():
+            data = file.read()
             (folder / each).write_bytes(change(bytes(data)) if each == name else data)
     with pytest.raises(InputError, match="is damaged"):
         store = PhraseStore.open(tmp_path / "bad")

@@ -198,7 +198,7 @@ def phrases(sealed=False):
             examples.find(["the", "lamp"], 2)
 
     edition = open_edition(small_store())
-    parts = {name: bytes(each) for name, each in edition.files.items()}
+    parts = {name: bytes(each.read()) for name, each in edition.files.items()}
     parts["about"] = json.dumps(edition.about).encode()
     return [parts if sealed else files_of(WORK / "store")], run
 

@@ -2,6 +2,7 @@ import json
 import pickle
 import subprocess
 import sys
+import zlib
 from collections import Counter
 
 import numpy as np
@@ -10,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dejatext.errors import InputError, OutputError
+from dejatext.phrases import folder
+from dejatext.phrases.checksums import CheckedFile
 from dejatext.phrases.layout import PADDING, Packed, pack
 from dejatext.phrases.store import PhraseStore
 from dejatext.phrases.writer import write_store
@@ -118,7 +121,7 @@ def test_every_phrase_is_found_and_no_other(large):
 def test_packed_rows_read_back_at_any_width(bits, columns):
     rows = np.random.default_rng(bits).integers(0, 2**bits, (9, columns))
     rows[-1] = 2**bits - 1
-    packed = Packed(memoryview(pack(rows, bits).tobytes() + PADDING), 9, columns, bits)
+    packed = Packed(CheckedFile(memoryview(pack(rows, bits).tobytes() + PADDING)), 9, columns, bits)
     assert np.array_equal(packed.read_rows(np.arange(9)), rows)
     for column in range(columns):
         assert np.array_equal(packed.read(column, np.arange(9)), rows[:, column])
@@ -236,6 +239,49 @@ def test_damage_to_any_file_is_named_and_a_new_build_mends_it(tmp_path):
         file.write_bytes(sound)
     (tmp_path / "phrases.json").write_bytes(b"")
     assert len(write_small(tmp_path, {"a": 1})) == 1
+
+
+@pytest.mark.parametrize("has_checksums", [True, False])
+def test_damage_within_a_large_file_stops_the_query_that_reads_it(
+    tmp_path, monkeypatch, has_checksums
+):
+    monkeypatch.setenv("DEJATEXT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(folder, "_CHECKED_WHOLE", 100)
+    monkeypatch.setattr(folder, "_SAMPLE_BYTES", 1)
+    path, rows = tmp_path / "store", np.random.default_rng(1).integers(0, len(WORDS), (4000, 3))
+    write_store(
+        path,
+        WORDS,
+        {3: [(rows, np.arange(1, 4001))]},
+        extras=lambda _, extras: (extras / "note").write_bytes(bytes(3000)),
+    )
+    if not has_checksums:  # as the first release wrote it
+        manifest = json.loads((path / "phrases.json").read_text())
+        del manifest["checksum"]
+        manifest["files"] = {k: v for k, v in manifest["files"].items() if "checksums" not in k}
+        manifest["checksum"] = zlib.crc32(json.dumps(manifest).encode())
+        (path / "phrases.json").write_text(json.dumps(manifest))
+    words = list(range(len(WORDS)))
+    queries = [
+        lambda store: store.spell(store.top([None] * 3, 4000).words),
+        lambda store: store.find(rows)[1].tolist(),
+        lambda store: store.top([words, None, None], 4000).ids.tolist(),
+        lambda store: [store.top([None, word, None], 99).ids.tolist() for word in words],
+        lambda store: [store.top([None, None, [w, w + 2]], 99).ids.tolist() for w in words],
+        lambda store: bytes(store.extra("note")),
+    ]
+    right = [query(PhraseStore.open(path)) for query in queries]
+    for file in path.glob("edition-*/[3ew]*"):
+        sound, refused = file.read_bytes(), 0
+        at = min(1024, len(sound) // 2)
+        file.write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
+        for query, answer in zip(queries, right, strict=True):
+            try:
+                assert query(PhraseStore.open(path)) == answer
+            except InputError:
+                refused += 1
+        assert refused, file.name
+        file.write_bytes(sound)
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):

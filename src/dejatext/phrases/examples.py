@@ -99,11 +99,12 @@ class Examples:
     def __init__(self, store: PhraseStore) -> None:
         self._store = store
         with store.reading():
-            arrays = {k: np.frombuffer(store.extra(k) or b"", kind) for k, kind in ARRAYS.items()}
-        self._text, self._filters = arrays["example_text"], arrays["example_filters"]
-        self._sizes = arrays["example_sizes"]
+            self._sizes, shelves = self._read("example_sizes"), self._read("example_shelves")
         self._ends = np.cumsum(self._sizes, dtype=np.int64)
-        self._shelves: list[int] = arrays["example_shelves"].tolist()
+        self._shelves: list[int] = shelves.tolist()
+
+    def _read(self, name: str, start: int = 0, end: int | None = None) -> NDArray[Any]:
+        return np.frombuffer(self._store.extra(name, start, end) or b"", ARRAYS[name])
 
     def __bool__(self) -> bool:
         return bool(self._shelves)
@@ -126,15 +127,18 @@ class Examples:
         first = start = 0
         for blocks in self._shelves:
             end = start + (-(-blocks // 8) << _FILTER_BITS)
-            filters = self._filters[start:end].reshape(1 << _FILTER_BITS, -(-blocks // 8))
+            filters = self._read("example_filters", start, end).reshape(
+                1 << _FILTER_BITS, -(-blocks // 8)
+            )
             held = np.unpackbits(np.bitwise_and.reduce(filters[rows]), bitorder="little")
             yield from (np.flatnonzero(held[:blocks]) + first).tolist()
             first, start = first + blocks, end
 
     def _search(self, block: int, words: list[str]) -> Iterator[Example]:
         end = int(self._ends[block])
+        packed = self._read("example_text", end - int(self._sizes[block]), end)
         try:
-            text = zstandard.decompress(self._text[end - int(self._sizes[block]) : end].tobytes())
+            text = zstandard.decompress(packed.data)
         except (zstandard.ZstdError, MemoryError) as error:
             raise InputError("The store's examples are damaged. Build it again.") from error
         lines, letters = text.decode(), _squeeze("".join(words))

@@ -14,11 +14,17 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dejatext.errors import InputError, OutputError
+from dejatext.phrases.checksums import BLOCK_STEP, CheckedFile, block_checksums
 from dejatext.store.atomic import write_whole
+from dejatext.store.cache import cached_array
 
 VERSION = 1
 _KIND = "dejatext phrase store"
@@ -26,6 +32,7 @@ _MANIFEST = "phrases.json"
 _LOCK = "phrases.lock"
 _LEFTOVER = re.compile(r"edition-[0-9a-f]{16}|\.[0-9a-f]{16}\.part")
 _CHECKED_WHOLE = 2**22  # Larger files are only sampled on opening, which must stay instant.
+_BLOCKS = "checksums."  # starts the name of the file that has those of a larger one's blocks
 _SAMPLES, _SAMPLE_BYTES = 8, 4096
 
 
@@ -38,12 +45,12 @@ class Edition:
     """The mapped files of a store, with the checksums that they were written with."""
 
     about: dict[str, Any]
-    files: dict[str, memoryview]
+    files: dict[str, CheckedFile]
     checksums: dict[str, int]
 
 
-def map_files(folder: Path) -> dict[str, memoryview]:
-    return {path.name: map_file(path) for path in sorted(folder.iterdir()) if path.is_file()}
+def map_files(folder: Path) -> dict[str, CheckedFile]:
+    return {path.name: CheckedFile(map_file(path)) for path in folder.iterdir() if path.is_file()}
 
 
 def open_edition(path: Path) -> Edition:
@@ -59,11 +66,26 @@ def open_edition(path: Path) -> Edition:
             continue  # A writer has just replaced the store.
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        checksums = {}
+        checked, checksums = {}, {}
         for name, (size, sampled, checksums[name]) in manifest["files"].items():
             if len(files[name]) != size or _sample_checksum(files[name]) != sampled:
                 raise damaged(path)
-        return Edition(manifest["about"], files, checksums)
+            blocks = partial(_block_checksums, files, name, checksums[name])
+            checked[name] = CheckedFile(files[name], blocks if size > _CHECKED_WHOLE else None)
+        return Edition(manifest["about"], checked, checksums)
+
+
+def _block_checksums(files: dict[str, memoryview], name: str, checksum: int) -> NDArray[Any]:
+    """If the store has none, they are made once, from a file that is intact as a whole."""
+    if _BLOCKS + name in files:
+        return np.frombuffer(files[_BLOCKS + name], "<u4")
+
+    def make() -> NDArray[Any]:
+        if zlib.crc32(files[name]) != checksum:
+            raise ValueError(f"{name} has changed.")
+        return block_checksums(files[name])
+
+    return cached_array(f"phrase-checksums-1-{len(files[name])}-{checksum:08x}", make)
 
 
 def check_replaceable(path: Path) -> None:
@@ -120,6 +142,9 @@ def new_edition(path: Path, about: dict[str, Any]) -> Iterator[Path]:
 
 def _seal(edition: Path, about: dict[str, Any]) -> bytes:
     """Sync the files, and make their manifest."""
+    for path in list(edition.iterdir()):
+        if path.stat().st_size > _CHECKED_WHOLE:
+            (edition / (_BLOCKS + path.name)).write_bytes(_written_checksums(path))
     files = {}
     for path in sorted(edition.iterdir()):
         _sync(path)
@@ -133,6 +158,13 @@ def _seal(edition: Path, about: dict[str, Any]) -> bytes:
     body = {"kind": _KIND, "version": VERSION, "edition": edition.name}
     body |= {"about": json.loads(json.dumps(about)), "files": files}
     return json.dumps(body | {"checksum": zlib.crc32(json.dumps(body).encode())}).encode()
+
+
+def _written_checksums(path: Path) -> bytes:
+    """A stretch at a time, since all that is mapped and touched counts as the writer's memory."""
+    blocks = range(-(-path.stat().st_size // BLOCK_STEP))
+    stretches = (blocks[first : first + 2**14] for first in blocks[:: 2**14])
+    return b"".join(block_checksums(map_file(path), each).data for each in stretches)
 
 
 def _is_ours(path: Path) -> bool:

@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.phrases.checksums import CheckedFile
+
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 MAX_LENGTH = 5
@@ -55,7 +57,8 @@ def unpack_levels(data: memoryview) -> tuple[NDArray[np.int64], NDArray[np.int64
 class Packed:
     """Rows that `pack` made, read where they lie: a number is cut from 8 bytes that hold it."""
 
-    def __init__(self, data: memoryview, size: int, columns: int, bits: int) -> None:
+    def __init__(self, file: CheckedFile, size: int, columns: int, bits: int) -> None:
+        self._file, data = file, file.data
         stride = -(-columns * bits // 8)
         offsets, shifts = np.divmod(np.arange(columns) * bits, 8)
         self._offsets, self._shifts, self._mask = offsets[:, None], shifts[:, None], 2**bits - 1
@@ -66,18 +69,29 @@ class Packed:
             for offset, shift in zip(offsets.tolist(), shifts.tolist(), strict=True)
         ]
 
+    def check(self, rows: NDArray[np.int64] | slice) -> None:
+        if self._file.is_intact:
+            return
+        if isinstance(rows, slice):
+            self._file.read(rows.start * self._stride, rows.stop * self._stride)
+        else:
+            self._file.check_rows(rows, self._stride)
+
     def read(self, column: int, rows: Integers | slice) -> NDArray[np.int64]:
+        """Unlike the others, this leaves it to the caller to `check` the rows."""
         window, shift = self._columns[column]
         values: NDArray[np.int64] = window[rows] & self._mask << shift
         return values >> shift if shift else values
 
-    def read_narrow(self, rows: Integers | slice) -> NDArray[np.uint32]:
+    def read_narrow(self, rows: NDArray[np.int64] | slice) -> NDArray[np.uint32]:
         """The first column, in the type that sorts fastest."""
+        self.check(rows)
         values = self._columns[0][0][rows].astype(np.uint32)
         values &= self._mask
         return values
 
     def read_rows(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        self.check(rows)
         values: NDArray[np.int64] = self._anywhere[rows * self._stride + self._offsets]
         values >>= self._shifts
         values &= self._mask

@@ -22,7 +22,7 @@ Slot: TypeAlias = int | Collection[int] | Integers | None
 """One word id, any of several, or with None any word."""
 
 EXTRA = "extra."  # starts the names of the files that a store's maker adds
-_DAMAGE = IndexError, ValueError, ArithmeticError, zlib.error
+_DAMAGE = LookupError, ValueError, ArithmeticError, zlib.error
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class PhraseStore:
     def __init__(self, path: Path, edition: Edition) -> None:
         self.path, self._edition = path, edition
         files, about = edition.files, edition.about
-        self.vocabulary = Vocabulary(files["words"], files["word-starts"])
+        self.vocabulary = Vocabulary(files["words"].read(), files["word-starts"].read())
         self.about: dict[str, Any] = about["maker"]
         """Whatever the store's maker noted."""
         self.sizes: dict[int, int] = dict(enumerate(about["sizes"], 1))
@@ -71,12 +71,12 @@ class PhraseStore:
     def open(cls, path: Path | str) -> "PhraseStore":
         try:
             return cls(Path(path), open_edition(Path(path)))
-        except (KeyError, TypeError, AttributeError, *_DAMAGE) as error:
+        except (TypeError, AttributeError, *_DAMAGE) as error:
             raise damaged(Path(path)) from error
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Opening only samples large files, so damage may first show as a number out of range."""
+        """Large files are checked as they are read, so damage may first show here."""
         try:
             yield
         except _DAMAGE as error:
@@ -90,14 +90,18 @@ class PhraseStore:
         """The length of the longest phrase."""
         return max(self._tables, default=0)
 
-    def extra(self, name: str) -> memoryview | None:
-        """The mapped bytes of a file that the store's maker added."""
-        return self._edition.files.get(EXTRA + name)
+    def extra(self, name: str, start: int = 0, end: int | None = None) -> memoryview | None:
+        """The mapped bytes of a file that the store's maker added, or a stretch of them."""
+        file = self._edition.files.get(EXTRA + name)
+        try:
+            return file.read(start, end) if file else None
+        except _DAMAGE as error:
+            raise damaged(self.path) from error
 
     def verify(self) -> None:
-        """Read every byte, and raise if one has changed. Opening only samples large files."""
+        """Read every byte, and raise if one has changed. A search checks only what it reads."""
         for name, checksum in self._edition.checksums.items():
-            if zlib.crc32(self._edition.files[name]) != checksum:
+            if zlib.crc32(self._edition.files[name].data) != checksum:
                 raise damaged(self.path)
 
     def top(

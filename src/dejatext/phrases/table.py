@@ -8,12 +8,13 @@ whose rows are then checked against the whole pattern.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.phrases.checksums import CheckedFile
 from dejatext.phrases.layout import BLOCK, Integers, Packed, bits_for, pair_keys, unpack_levels
 
 Ranks: TypeAlias = NDArray[np.int64]
@@ -29,23 +30,21 @@ _MOST_ROWS = 2**20  # checked at a time
 
 
 class Table:
-    def __init__(self, files: Mapping[str, memoryview], length: int, size: int, words: int) -> None:
+    def __init__(
+        self, files: Mapping[str, CheckedFile], length: int, size: int, words: int
+    ) -> None:
         self.length, self.size, self._words = length, size, words
         self.rows = Packed(files[f"{length}.rows"], size, length, bits_for(words))
         self._postings = [
             Packed(files[f"{length}.postings-{place}"], size, 1, bits_for(size))
             for place in range(length)
         ]
-        self._fences = [
-            np.frombuffer(files[f"{length}.fences-{place}"], "<u8").astype(np.uint64, copy=False)
-            for place in range(length)
-        ]
-        self._fence_views = [fences.data for fences in self._fences]  # for `bisect`
+        self._fences = cache(lambda place: _read_fences(files[f"{length}.fences-{place}"]))
         self._packed_levels = files[f"{length}.levels"]
 
     @cached_property
     def _levels(self) -> tuple[NDArray[np.int64], Ranks]:
-        return unpack_levels(self._packed_levels)
+        return unpack_levels(self._packed_levels.read())
 
     def counts(self, ranks: Ranks) -> NDArray[np.int64]:
         counts, ends = self._levels
@@ -60,15 +59,15 @@ class Table:
     def find(self, phrases: Integers) -> Ranks:
         """The rank of each phrase, or -1. The first position's postings are in full word order."""
         keys = pair_keys(phrases[:, 0], phrases[:, 1 % self.length])
-        low = np.maximum(self._fences[0].searchsorted(keys) - 1, 0) * BLOCK
-        high = np.minimum(self._fences[0].searchsorted(keys, "right") * BLOCK, self.size)
+        low = np.maximum(self._fences(0).searchsorted(keys) - 1, 0) * BLOCK
+        high = np.minimum(self._fences(0).searchsorted(keys, "right") * BLOCK, self.size)
         found = np.full(len(phrases), -1)
         open_ = np.flatnonzero((low < high) & (phrases >= 0).all(axis=1))
         low, high, wanted = low[open_], high[open_], phrases.T.take(open_, axis=1)
         weights = 2 ** np.arange(self.length)[::-1, None]  # The first difference decides.
         while len(open_):
             middle = (low + high) >> 1
-            ranks = self._postings[0].read(0, middle)
+            ranks = self._postings[0].read_narrow(middle).astype(np.int64)
             sign = (np.sign(self.rows.read_rows(ranks).T - wanted) * weights).sum(axis=0)
             equal = np.flatnonzero(sign == 0)
             found[open_[equal]] = ranks[equal]
@@ -105,6 +104,8 @@ class Table:
         return allowed
 
     def _check(self, ranks: Ranks, tests: Sequence[tuple[int, int | NDArray[np.bool_]]]) -> Ranks:
+        is_dense = len(ranks) and ranks[-1] - ranks[0] < 2 * len(ranks)
+        self.rows.check(slice(int(ranks[0]), int(ranks[-1]) + 1) if is_dense else ranks)
         for place, test in tests:
             words = self.rows.read(place, ranks)
             ranks = ranks[words == test if isinstance(test, int) else test[words]]
@@ -158,7 +159,7 @@ class Table:
         first, second = bound[place], bound.get((place + 1) % self.length)
         if isinstance(first, int) and not isinstance(second, np.ndarray):
             low, high = (0, _ANY) if second is None else (second, second)
-            view = self._fence_views[place]
+            view = self._fences(place).data
             start = max(bisect_left(view, first << 32 | low) - 1, 0) * BLOCK
             stop = min(bisect_right(view, first << 32 | high) * BLOCK, self.size)
             return stop - start, place, slice(start, stop)
@@ -168,12 +169,16 @@ class Table:
         else:
             firsts = np.array(first, np.uint64, ndmin=1)[:, None] << _HALF
             lows, highs = ((firsts | seconds).ravel() for seconds in _runs(second))
-        fences = self._fences[place]
+        fences = self._fences(place)
         starts = np.maximum(fences.searchsorted(lows) - 1, 0) * BLOCK
         stops = np.minimum(fences.searchsorted(highs, "right") * BLOCK, self.size)
         starts[1:] = np.maximum(starts[1:], stops[:-1])  # Neighbours may share a block.
         lengths = stops - starts
         return int(lengths.sum()), place, (starts, lengths)
+
+
+def _read_fences(file: CheckedFile) -> NDArray[np.uint64]:
+    return np.frombuffer(file.read(), "<u8").astype(np.uint64, copy=False)
 
 
 def _size(choice: Choice | None) -> int:
