@@ -14,6 +14,7 @@ from dejatext.similarity.embedding import Embedding, add_vectors
 from dejatext.text.document import Span
 from dejatext.text.language import UNKNOWN, identify_language
 from dejatext.text.sentences import split_sentences
+from dejatext.text.structure.bibliography import find_reference_lists
 
 # Lengths are in bytes of UTF-8, which vary less between scripts than characters do.
 _SHORTEST = 40  # a shorter sentence joins its neighbour in the paragraph
@@ -22,11 +23,6 @@ _CUTS = [re.compile(mark) for mark in (r"[;:；：]\s*|\n", r",\s|[，、]", r"\
 _NOT_PROSE = re.compile(r"[^\w\s,.'’“”\"，。、-]|[\d_\t]")
 _PLAIN = f"{string.ascii_letters} ".encode()
 _MAX_NOT_PROSE = 0.25  # of its characters; tables and formulas have more
-# Initials, years, volumes and pages: what a reference list has in every line.
-_REFERENCE = re.compile(
-    r"\b[A-ZА-Я]\.|\b(?:1[6-9]|20)\d\d\b|\d\s?[(:–-]\s?\d|\b(?:pp|vol|doi)\b|://"
-)
-_MAY_REFER = re.compile(r"[.\d/](?<![a-z]\.)")  # ten times as quick, and rules out most prose
 # A table of contents has rows of lines whose page numbers stand well apart from their titles.
 _AFTER_NUMBER = re.compile(r"\n(?:(?<=\d\n)|(?<=\d[ \r]\n))")
 _PAGE_NUMBER = re.compile(r"(?:[. ·_]{3}|[\t…] ?)(\d{1,4})\s?$")
@@ -93,7 +89,9 @@ def read_sentences(text: str, embedding: Embedding) -> Sentences:
         for sentence, language in zip(spelled, languages, strict=True)
     ]
     places = np.asfortranarray(np.array(spans, np.int64).reshape(-1, 2))
-    listed = _listed(spelled)
+    listed, middles = np.zeros(len(spans), np.bool_), places.sum(axis=1) // 2
+    for entry in find_reference_lists(text):  # Titles would pass for sentences.
+        listed[middles.searchsorted(entry.start) : middles.searchsorted(entry.end)] = True
     for start, end in _contents(text):
         listed[places[:, 1].searchsorted(start, "right") : places[:, 0].searchsorted(end)] = True
     return Sentences(
@@ -118,17 +116,6 @@ def _is_prose(sentence: str) -> bool:
     most = _MAX_NOT_PROSE * len(sentence)
     others = sentence.encode("ascii", "replace").translate(None, _PLAIN)
     return len(others) <= most or len(_NOT_PROSE.findall(sentence)) <= most
-
-
-def _listed(sentences: list[str]) -> NDArray[np.bool_]:
-    """Marks reference lists, whose titles would pass for sentences between names and numbers."""
-    signs = [len(_REFERENCE.findall(each)) if _MAY_REFER.search(each) else 0 for each in sentences]
-    dense = [n >= 2 and 30 * n >= _size(each) for n, each in zip(signs, sentences, strict=True)]
-    before = np.append(0, np.cumsum(dense))
-    at = np.arange(len(sentences))
-    earlier = before[at] - before[np.maximum(at - 2, 0)]
-    later = before[np.minimum(at + 3, len(sentences))] - before[at + 1]
-    return np.asarray(np.array(dense, np.bool_) | ((earlier > 0) & (later > 0)))
 
 
 def _contents(text: str) -> Iterator[tuple[int, int]]:

@@ -36,9 +36,11 @@ _AUTHORS = lazy(
 _OTHER_OPENING = lazy(
     rf"\s*(?:[-•*]\s+)?(?:[^\r\n().]{{2,80}}\.? "
     rf"\(?{YEAR}[^\r\n().]{{0,20}}(?:\)?[.,:] |\) {CAPITAL})"
+    rf"|[^\r\n().]{{2,80}}\.?\s?[(\[]{YEAR}[)\]] {CAPITAL}"  # the label that LaTeX gives it
     rf"|{_NUMBER}|<?https?://|{NAME} (?:{_INITIAL} )?{NAME}[,.] |[\"“‘]|[—_-]{{3}})"
 )
 _DATED = lazy(rf"{YEAR}|https?://|doi:", re.IGNORECASE)
+_DATE = lazy(r"[12][05-9]\d\d")  # rough, and quick enough for whole books
 # A volume, its issue and a page, which prose never has.
 _LOCATOR = lazy(r"\d ?\(\d[\d–-]{0,6}\)[,:] ?e?\d|\d;\d{1,4}:e?\d")
 _WRAPPED = 130  # a longer line is a whole paragraph
@@ -72,6 +74,15 @@ def find_bibliography(document: Document, matched: Iterable[Span]) -> list[Span]
         if len(entries) >= (2 if is_most else 4):
             spans += entries
     return spans
+
+
+def find_reference_lists(text: str) -> list[Span]:
+    """The entries under a heading, and lists of entries wherever dates stand close together."""
+    dated: list[Span] = []
+    for date in _DATE.finditer(text):
+        is_near = dated and date.start() - dated[-1].end <= _MAX_ENTRY
+        dated.append(Span(dated.pop().start if is_near else date.start(), date.end()))
+    return find_bibliography(Document(text, ""), (span for span in dated if len(span) > 4))
 
 
 def _unless_prose(text: str, span: Span) -> list[Span]:
