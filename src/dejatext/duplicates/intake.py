@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dejatext.duplicates.found import Problem
 from dejatext.fingerprint.framework import Algorithm, Batch
-from dejatext.fingerprint.shingles import mix, shingle_sets
+from dejatext.fingerprint.shingles import avalanche, shingle_sets
 from dejatext.store.scratch import Scratch
 from dejatext.tasks.kernel import kernel
 from dejatext.tasks.runner import batches
@@ -128,6 +128,6 @@ def _digests(values: NDArray[np.uint64], bounds: NDArray[np.int64]) -> NDArray[n
         one = other = np.uint64(0)
         for value in values[bounds[text] : bounds[text + 1]]:
             one += value
-            other += mix(value)
+            other += avalanche(value)
         digests[text, 0], digests[text, 1] = one, other
     return digests

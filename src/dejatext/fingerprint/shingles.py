@@ -42,7 +42,7 @@ def _hash(texts: Sequence[str], ngram: int, distinct: bool) -> Hashes:
 
 
 @step
-def mix(value: np.uint64) -> np.uint64:
+def avalanche(value: np.uint64) -> np.uint64:
     """A permutation in which every bit depends on every other."""
     value = (value ^ value >> np.uint64(32)) * _MULTIPLIER
     value = (value ^ value >> np.uint64(29)) * _MULTIPLIER
@@ -75,7 +75,7 @@ def _shingle(words: Words, wide: NDArray[np.uint64], ngram: int) -> int:
     """Turn the words' hashes at the start of `wide` into those of n-grams, and count these."""
     shares = np.empty(len(words), np.uint8)
     for at in range(len(words)):
-        wide[at], shares[at] = mix(wide[at]), _SHARES[words[at]["size"]]
+        wide[at], shares[at] = avalanche(wide[at]), _SHARES[words[at]["size"]]
 
     for start in range(len(words)):
         state, missing, at = np.uint64(0), ngram * _WORD, start
@@ -85,7 +85,7 @@ def _shingle(words: Words, wide: NDArray[np.uint64], ngram: int) -> int:
             at += 1
         if missing > 0:
             return start
-        wide[start] = mix(state)  # No later n-gram begins this early.
+        wide[start] = avalanche(state)  # No later n-gram begins this early.
     return len(words)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dejatext.intrinsic.prose import Floats, Ints, Mask
+from dejatext.intrinsic.prose import Floats, Ints
+from dejatext.text.masks import Mask
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,11 +21,11 @@ from dejatext.text.characters import (
     character_table,
 )
 from dejatext.text.document import Span
+from dejatext.text.masks import Mask
 from dejatext.text.tokens import SENTENCE, Words, code_points
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.floating[Any]]
-Mask: TypeAlias = NDArray[np.bool_]
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _NEW_LINE = re.compile(r"\n")
