@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from dejatext.evaluate.segmentations import VotedQuery, read_votes
 from dejatext.phrases.default import open_default
 from dejatext.phrases.segmentation.classifier import MODEL, Classifier
-from dejatext.phrases.segmentation.evidence import Evidence, gather
+from dejatext.phrases.segmentation.evidence import QueryCounts, gather
 from dejatext.phrases.segmentation.features import gap_features
 from dejatext.phrases.segmentation.lexicon import describe, word_keys
 from dejatext.phrases.segmentation.titles import Titles, plain_words
@@ -30,7 +30,7 @@ DROPOUT, DECAY, WORD_DECAY = 0.2, 6e-3, 2e-4
 LONGEST_QUERY = 12  # all segmentations of a query are listed
 
 
-def vary(web: Evidence, pairs: Evidence) -> dict[str, tuple[Evidence, float]]:
+def vary(web: QueryCounts, pairs: QueryCounts) -> dict[str, tuple[QueryCounts, float]]:
     """The same queries as users with other stores see them, and how often to show each."""
     random = np.random.default_rng(0)
     stores = {"web": (web, 0.65), "built-in": (pairs, 0.15)}

@@ -29,7 +29,7 @@ from dejatext.cli.options import (
     Workers,
 )
 from dejatext.cli.outputs import is_inside, vet_outputs, vet_suffix
-from dejatext.duplicates.settings import Settings
+from dejatext.duplicates.settings import DedupSettings
 from dejatext.errors import OutputError
 from dejatext.fingerprint.names import NAMES
 from dejatext.readers import ReadOptions
@@ -37,7 +37,7 @@ from dejatext.readers import ReadOptions
 if TYPE_CHECKING:
     from dejatext.readers.cleaned import CleanedCopy
 
-_DEFAULT = Settings()
+_DEFAULT = DedupSettings()
 _OTHER_FORMATS = (".json", ".tsv", ".parquet", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 
 

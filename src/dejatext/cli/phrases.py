@@ -24,7 +24,7 @@ from dejatext.errors import InputError, OutputError
 from dejatext.text.wording import count
 
 if TYPE_CHECKING:
-    from dejatext.phrases.build import Built
+    from dejatext.phrases.build import BuildResult
     from dejatext.phrases.examples import Examples
     from dejatext.phrases.search import SearchResult
 
@@ -167,7 +167,7 @@ def verify(
     write_lines([f"{index} is intact."])
 
 
-def _summarise(built: "Built", unit: str) -> None:
+def _summarise(built: "BuildResult", unit: str) -> None:
     store = built.store
     held = f"{count(len(store), 'phrase')} from {count(built.inputs, unit)}"
     hint = f"Search it with: dejatext phrases search 'QUERY' --index {store.path}"

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from dejatext.duplicates.overlap import SKETCH_WORDS, sketch
 from dejatext.duplicates.ranking import Ranking
-from dejatext.duplicates.settings import Settings
+from dejatext.duplicates.settings import DedupSettings
 from dejatext.fingerprint.framework import scatter
 from dejatext.fingerprint.prefixes import OUTER, commonness, prefixes
 from dejatext.store.scratch import Scratch
@@ -42,11 +42,11 @@ _SAMPLE = 600_000, 16_000_000  # the least and the most n-grams
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class CandidateSearch:
     """What every task of the search knows."""
 
     scratch: Scratch
-    settings: Settings
+    settings: DedupSettings
     shared: int | None
     """The keys that candidates have in common, or None if their prefixes are their keys."""
     rank_bits: int
@@ -57,11 +57,11 @@ class Search:
     def plan(
         cls,
         scratch: Scratch,
-        settings: Settings,
+        settings: DedupSettings,
         shared: int | None,
         summary: NDArray[np.void],
         ranking: Ranking,
-    ) -> "Search":
+    ) -> "CandidateSearch":
         """Save `sets`, where each rank's n-grams are, and `ranks`, for the documents that lead."""
         leaders = ranking.leaders
         sizes = summary["size"][leaders].astype(np.int64)
@@ -76,7 +76,7 @@ class Search:
 
 
 def list_holders(
-    search: Search, batch_bounds: list[int], runner: Runner, progress: Progress
+    search: CandidateSearch, batch_bounds: list[int], runner: Runner, progress: Progress
 ) -> None:
     """Leave `sketches`, `holders` and for each range its `probes`, in the scratch folder."""
     search.scratch.begin("sketches")
@@ -118,7 +118,7 @@ def _pieces(
         yield values, np.cumsum(own_sizes) - own_sizes, own_sizes.copy()
 
 
-def _sample(search: Search) -> None:
+def _sample(search: CandidateSearch) -> None:
     scratch = search.scratch
     starts, sizes = scratch.load("sets")
     wanted = np.clip(sizes.sum() // 32, *_SAMPLE)
@@ -135,14 +135,12 @@ def _sample(search: Search) -> None:
 
 
 def _spill(scratch: Scratch, name: str, values: NDArray[np.uint64], count: int) -> Spill:
-    """By their top bits."""
-    ranges = values >> np.uint64(32)
-    ranges *= np.uint64(count)
-    ranges >>= np.uint64(32)
-    return spill(scratch.folder / name, values, ranges, count)
+    """In `count` ranges of equal width."""
+    tops = np.array([-(-(number << 32) // count) for number in range(1, count)], np.uint64)
+    return spill(scratch.folder / name, values, None, tops << np.uint64(32))
 
 
-def _post(search: Search, task: tuple[int, list[int]]) -> Spill:
+def _post(search: CandidateSearch, task: tuple[int, list[int]]) -> Spill:
     """Save the postings of some batches by key range."""
     (first, bounds), scratch, settings = task, search.scratch, search.settings
     ranks = scratch.load("ranks")
@@ -168,7 +166,7 @@ def _post(search: Search, task: tuple[int, list[int]]) -> Spill:
     return _spill(scratch, f"postings-{first}", postings, search.ranges)
 
 
-def _join(search: Search, partition: Partition) -> None:
+def _join(search: CandidateSearch, partition: Partition) -> None:
     scratch, number = search.scratch, partition.number
     below = search.rank_bits + search.place_bits + 1
     postings = _without_lone_keys(partition.read(np.uint64), below)

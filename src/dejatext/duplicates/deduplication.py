@@ -1,6 +1,6 @@
 """Deduplication, from inputs to `Duplicates`.
 
-Texts stream through. The caller's process keeps a name and a few numbers for each, and all else
+TextBatch stream through. The caller's process keeps a name and a few numbers for each, and all else
 passes from task to task through a scratch folder.
 """
 
@@ -12,11 +12,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.duplicates.candidates import Search, list_holders
+from dejatext.duplicates.candidates import CandidateSearch, list_holders
 from dejatext.duplicates.found import LINK, Duplicates, Names
 from dejatext.duplicates.intake import SUMMARY, Register, in_batches, summarise
 from dejatext.duplicates.ranking import Ranking, find_repeats, rank
-from dejatext.duplicates.settings import DEFAULT_METHOD, Settings
+from dejatext.duplicates.settings import DEFAULT_METHOD, DedupSettings
 from dejatext.duplicates.verify import UNDECIDED, decide
 from dejatext.errors import InputError
 from dejatext.fingerprint.algorithms import ALGORITHMS
@@ -63,7 +63,7 @@ def dedup(
     Working files, two to three times the size of the text, go to a folder within `scratch`.
     With `cluster`, a Dask scheduler's address or `local`, its workers must share that folder.
     """
-    settings = Settings(threshold, method.strip().lower(), ngram, measure, keep)
+    settings = DedupSettings(threshold, method.strip().lower(), ngram, measure, keep)
     settings.validate()
     progress = progress or Progress()
     options = ReadOptions(encoding, text_column, id_column, ocr=ocr, ocr_language=ocr_language)
@@ -99,7 +99,7 @@ def dedup(
         compared[register.blank] = False
         ranking = rank(summary, compared, protected, settings)
         shared = algorithm.shared if algorithm else None
-        search = Search.plan(folder, settings, shared, summary, ranking)
+        search = CandidateSearch.plan(folder, settings, shared, summary, ranking)
         keepers, similarities, links = _resolve(
             search, ranking, protected, bounds, pairs, runner, progress
         )
@@ -154,7 +154,7 @@ def _require_readable(register: Register) -> None:
 
 
 def _resolve(
-    search: Search,
+    search: CandidateSearch,
     ranking: Ranking,
     protected: NDArray[np.bool_],
     bounds: list[int],
@@ -175,7 +175,7 @@ def _resolve(
     return keepers, similarities, links
 
 
-def _caveats(settings: Settings, register: Register) -> Iterator[str]:
+def _caveats(settings: DedupSettings, register: Register) -> Iterator[str]:
     yield _ONLY_WORDS
     if settings.method != DEFAULT_METHOD:
         yield f"Only the candidates of {settings.method} were compared, so pairs may be missing."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.duplicates.settings import Settings
+from dejatext.duplicates.settings import DedupSettings
 from dejatext.errors import InputError
 from dejatext.text.document import Status
 
@@ -44,7 +44,7 @@ class Names:
 class Duplicates:
     """A document is known by its position in reading order: first the inputs, then `against`."""
 
-    settings: Settings
+    settings: DedupSettings
     names: Names
     inputs: int
     """How many positions the inputs take."""

@@ -35,7 +35,7 @@ _ROW = re.compile(r":\d+\Z")
 
 
 @dataclass(frozen=True, slots=True)
-class Texts:
+class TextBatch:
     number: int
     start: int
     texts: list[str]
@@ -87,16 +87,16 @@ def _is_wordless(document: Document) -> bool:
     return document.status is Status.EMPTY and bool(plain or document.text.strip())
 
 
-def in_batches(texts: Iterable[str]) -> Iterator[Texts]:
+def in_batches(texts: Iterable[str]) -> Iterator[TextBatch]:
     """Each batch gets room for an n-gram a character. What it leaves unwritten takes no disk."""
     start = 0
     for number, batch in enumerate(batches(texts, lambda text: len(text) + 50, _TASK_SIZE)):
-        yield Texts(number, start, batch)
+        yield TextBatch(number, start, batch)
         start += (sum(map(len, batch)) // _PAGE + 1) * _PAGE
 
 
 def summarise(
-    scratch: Scratch, ngram: int, algorithm: Algorithm | None, batch: Texts
+    scratch: Scratch, ngram: int, algorithm: Algorithm | None, batch: TextBatch
 ) -> NDArray[np.void]:
     texts = batch.texts
     values, bounds = shingle_sets(texts, ngram)

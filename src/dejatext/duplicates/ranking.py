@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.duplicates.settings import Settings
+from dejatext.duplicates.settings import DedupSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ def rank(
     summary: NDArray[np.void],
     compared: NDArray[np.bool_],
     protected: NDArray[np.bool_],
-    settings: Settings,
+    settings: DedupSettings,
 ) -> Ranking:
     """Protected documents come before all others. Sorts are stable, so ties go to the first."""
     keys: list[NDArray[np.generic]] = [~protected]

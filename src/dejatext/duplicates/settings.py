@@ -12,7 +12,7 @@ MAX_NGRAM = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class DedupSettings:
     threshold: float = 0.8
     method: str = DEFAULT_METHOD
     ngram: int = 5

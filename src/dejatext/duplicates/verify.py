@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.duplicates.candidates import HOLDER, Search
+from dejatext.duplicates.candidates import HOLDER, CandidateSearch
 from dejatext.duplicates.found import LINK
 from dejatext.duplicates.overlap import SKETCH_WORDS, count_common, least_unshared
 from dejatext.fingerprint.prefixes import VOTE_SIZE, least_shared, votes
@@ -38,7 +38,7 @@ class Hits(NamedTuple):
 
 
 def decide(
-    search: Search,
+    search: CandidateSearch,
     keepers: NDArray[np.int64],
     similarities: NDArray[np.float64],
     ranks: NDArray[np.int64],
@@ -70,7 +70,7 @@ def _in_batches(ranks: NDArray[np.int64], sizes: NDArray[np.int64]) -> Iterator[
     return iter(np.split(ranks, np.flatnonzero(np.diff(tasks)) + 1))
 
 
-def _verify(search: Search, most: int, ranks: NDArray[np.int64]) -> Hits:
+def _verify(search: CandidateSearch, most: int, ranks: NDArray[np.int64]) -> Hits:
     scratch, settings, bits, parts = search.scratch, search.settings, search.place_bits, []
     span = [ranks[0] << bits, ranks[-1] + 1 << bits]
     for number in range(search.ranges):
@@ -101,7 +101,7 @@ def _verify(search: Search, most: int, ranks: NDArray[np.int64]) -> Hits:
 
 
 def _size_limits(
-    search: Search, marks: NDArray[np.int64], sizes: NDArray[np.int64]
+    search: CandidateSearch, marks: NDArray[np.int64], sizes: NDArray[np.int64]
 ) -> NDArray[np.int64]:
     """For each probe, the largest text that could owe one of the votes that it needs to it.
 

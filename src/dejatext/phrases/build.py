@@ -26,7 +26,7 @@ PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Built:
+class BuildResult:
     """A new store, and what did not go into it."""
 
     store: PhraseStore
@@ -54,7 +54,7 @@ def build_phrases(
     cluster: str | None = None,
     scratch: PathLike | None = None,
     progress: Progress | None = None,
-) -> Built:
+) -> BuildResult:
     """Count the phrases of one to five words within the sentences of `inputs`.
 
     An input is whatever `check` reads, or a library. The store at `index` is made or replaced.
@@ -83,7 +83,7 @@ def build_phrases(
             raise InputError(f"No document could be read, so no store was written.{first}")
         about = {"source": "text", "examples": examples, "min_count": min_count}
         store = store_batches(path, folder, batches, min_count, about, runner, progress)
-    return Built(store, register.counted, tuple(register.unread))
+    return BuildResult(store, register.counted, tuple(register.unread))
 
 
 def import_phrases(
@@ -96,7 +96,7 @@ def import_phrases(
     workers: int | None = None,
     scratch: PathLike | None = None,
     progress: Progress | None = None,
-) -> Built:
+) -> BuildResult:
     """Make or replace the store at `index` from Web 1T, Google Books or `phrase<TAB>count` files.
 
     Counts are added over years, letter case and files before `min_count` applies.
@@ -117,7 +117,7 @@ def import_phrases(
             batches += 1
         about = {"source": "counts", "examples": False, "min_count": min_count}
         store = store_batches(path, folder, batches, min_count, about, runner, progress)
-    return Built(store, len(found), (), dict(left_out), first_malformed)
+    return BuildResult(store, len(found), (), dict(left_out), first_malformed)
 
 
 def _vet(path: Path, min_count: int) -> None:

@@ -31,7 +31,7 @@ _BY_COUNT = re.compile(r"vocab_cs(\.\w+)?")  # the lines of Web 1T's "vocab" in 
 
 
 @dataclass(frozen=True, slots=True)
-class Lines:
+class LineBatch:
     file: str
     first: int
     """The number of the first line in its file."""
@@ -64,7 +64,9 @@ def _holds_counts(name: str, has_vocab: bool, progress: Progress) -> bool:
     return True
 
 
-def read_lines(files: Iterable[Path], encoding: str | None, progress: Progress) -> Iterator[Lines]:
+def read_lines(
+    files: Iterable[Path], encoding: str | None, progress: Progress
+) -> Iterator[LineBatch]:
     for file in files:
         name = name_path(file)
         try:
@@ -122,7 +124,7 @@ def _unpack(
         yield name, whole
 
 
-def _decode(name: str, stream: _Rejoined, encoding: str | None) -> Iterator[Lines]:
+def _decode(name: str, stream: _Rejoined, encoding: str | None) -> Iterator[LineBatch]:
     """Bytes that do not fit the encoding come as surrogates, so that their line can be named."""
     codec = detect_encoding(stream.head, encoding)
     if not encoding:
@@ -134,5 +136,5 @@ def _decode(name: str, stream: _Rejoined, encoding: str | None) -> Iterator[Line
         if len(rest) > MAX_LINE:
             line = first + block.count("\n")
             raise InputError(f"{name}, line {line}: over the limit of {MAX_LINE:,} characters.")
-        yield Lines(name, first, block + rest)
+        yield LineBatch(name, first, block + rest)
         first += block.count("\n") + 1

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from dejatext.errors import InputError
-from dejatext.phrases.count_files import Lines
+from dejatext.phrases.count_files import LineBatch
 from dejatext.phrases.words import fold, split_phrase
 
 MAX_COUNT = 10**18
@@ -42,7 +42,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True)
-class Parsed:
+class ParsedLines:
     counts: dict[tuple[str, ...], int] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     """How many lines, by reason."""
@@ -53,8 +53,10 @@ class _MalformedError(Exception):
     pass
 
 
-def parse_lines(lines: Lines, longest: int, longest_word: int, skip_malformed: bool) -> Parsed:
-    parsed = Parsed()
+def parse_lines(
+    lines: LineBatch, longest: int, longest_word: int, skip_malformed: bool
+) -> ParsedLines:
+    parsed = ParsedLines()
     counts, left_out = parsed.counts, parsed.left_out
     undecodable = not lines.text.isascii() and _SURROGATE.search(lines.text)
     last, words = "", tuple[str, ...]()

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.errors import InputError
-from dejatext.phrases.count_files import Lines
+from dejatext.phrases.count_files import LineBatch
 from dejatext.phrases.count_lines import MAX_COUNT, parse_lines
 from dejatext.phrases.examples import hash_words, make_shelf
 from dejatext.phrases.layout import MAX_LENGTH
@@ -38,7 +38,7 @@ Text = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Taken:
+class BatchNotes:
     """What a batch has to say for itself."""
 
     left_out: Counter[str] = field(default_factory=Counter)
@@ -60,7 +60,7 @@ def _parts(document: Document) -> Iterator[Text]:
     yield name, text[done:]
 
 
-def take_texts(scratch: Scratch, examples: bool, batch: tuple[int, list[Text]]) -> Taken:
+def take_texts(scratch: Scratch, examples: bool, batch: tuple[int, list[Text]]) -> BatchNotes:
     number, texts = batch
     # What stands between spaces is cut into words only once. The first piece ends a sentence.
     pieces: dict[str, int] = defaultdict(count(1).__next__, {" ": 0})
@@ -89,10 +89,10 @@ def take_texts(scratch: Scratch, examples: bool, batch: tuple[int, list[Text]]) 
             scratch.save(f"{name}-{number}", array)
     scratch.save(f"text-{number}", stream)
     _save_words(scratch, number, words, np.bincount(stream, minlength=len(words) + 1))
-    return Taken()
+    return BatchNotes()
 
 
-def take_counts(scratch: Scratch, skip_malformed: bool, batch: tuple[int, Lines]) -> Taken:
+def take_counts(scratch: Scratch, skip_malformed: bool, batch: tuple[int, LineBatch]) -> BatchNotes:
     number, lines = batch
     parsed = parse_lines(lines, MAX_LENGTH, MAX_WORD, skip_malformed)
     if max(parsed.counts.values(), default=0) > MAX_COUNT:
@@ -106,7 +106,7 @@ def take_counts(scratch: Scratch, skip_malformed: bool, batch: tuple[int, Lines]
     scratch.save(f"counts-{number}", counts)
     weights = np.bincount(numbers, np.repeat(counts, lengths), len(words) + 1)
     _save_words(scratch, number, words, weights)
-    return Taken(parsed.left_out, parsed.first_malformed)
+    return BatchNotes(parsed.left_out, parsed.first_malformed)
 
 
 def _number(words: Iterable[str]) -> tuple[list[str], NDArray[np.uint32]]:

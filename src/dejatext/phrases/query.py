@@ -36,14 +36,14 @@ class Tag(IntEnum):
     IN_WORD = 7
 
 
-class Piece(NamedTuple):
+class WordPart(NamedTuple):
     """A part of a word: plain letters, a wildcard, or the letters in a bracket."""
 
     kind: Literal["text", "?", "*", "[", "{"]
     letters: str = ""
 
 
-Shape: TypeAlias = tuple[Piece, ...]
+Shape: TypeAlias = tuple[WordPart, ...]
 """A word with operators in it."""
 Member: TypeAlias = tuple[str | Shape, ...]
 """Words in a row."""
@@ -161,11 +161,11 @@ class _Parser:
         if sign in "#|" or _WILDCARD.match(self._query, start) or self._opens_set():
             problem = rf"brackets and quotes hold only words. For the sign itself, write \{sign}."
             raise QueryError(problem, start)
-        pieces: list[Piece] = []
+        pieces: list[WordPart] = []
         while not _AT_END.match(self._query, self._at):
             for piece in self._pieces():
                 if pieces and pieces[-1].kind == piece.kind == "text":
-                    pieces[-1] = Piece("text", pieces[-1].letters + piece.letters)
+                    pieces[-1] = WordPart("text", pieces[-1].letters + piece.letters)
                 else:
                     pieces.append(piece)
         if len(pieces) == 1 and pieces[0].kind == "text":
@@ -175,16 +175,16 @@ class _Parser:
             raise QueryError(f"the limit is {MOST_SHAPES} words with operators in them.", start)
         return tuple(pieces)
 
-    def _pieces(self) -> list[Piece]:
+    def _pieces(self) -> list[WordPart]:
         start, sign = self._at, self._query[self._at]
         if star := _STAR.match(self._query, start):
             self._at = star.end()
-            return [Piece("*")]
+            return [WordPart("*")]
         if sign in "?+":
             self._at += 1
-            return [Piece("?")] if sign == "?" else [Piece("?"), Piece("*")]
+            return [WordPart("?")] if sign == "?" else [WordPart("?"), WordPart("*")]
         if sign not in _CLOSERS:
-            return [Piece("text", self._letter())]
+            return [WordPart("text", self._letter())]
         bracket = _LETTERS.match(self._query, start)
         if not bracket:
             problem = f"close this {sign} within its word, or put a space before it."
@@ -197,7 +197,7 @@ class _Parser:
         self._at += 1
         if not letters:
             raise QueryError(f"this {bracket[0]} is empty. Put letters in it.", start)
-        return [Piece("[" if sign == "[" else "{", letters)]
+        return [WordPart("[" if sign == "[" else "{", letters)]
 
     def _letter(self) -> str:
         if self._query[self._at] == "\\":

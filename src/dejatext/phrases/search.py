@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from dejatext.errors import InputError
 from dejatext.phrases.layout import MAX_LENGTH
 from dejatext.phrases.patterns import Slot, Term, expand, fewest_words, terms
-from dejatext.phrases.query import Piece, Shape, Tag, Unit, parse
+from dejatext.phrases.query import Shape, Tag, Unit, WordPart, parse
 from dejatext.phrases.spelling import Spellings
 from dejatext.phrases.store import PhraseStore
 from dejatext.phrases.words import fold, join_words, split_text
@@ -127,7 +127,7 @@ class _Lookup:
             id_ = self._store.vocabulary.id(term)
             return [] if id_ is None else [id_]
         if term not in self._shapes:
-            folded = tuple(Piece(kind, fold(letters)) for kind, letters in term)
+            folded = tuple(WordPart(kind, fold(letters)) for kind, letters in term)
             ids = _speller(self._store)(folded)
             if self._max_spellings is not None and len(ids) > self._max_spellings:
                 _, counts = self._store.find(ids[:, None])

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from dejatext.errors import InputError
 from dejatext.phrases.layout import BLOCK, MAX_COUNT, Integers, bits_for, pack, pair_keys
-from dejatext.store.shuffle import Partition, Spill, save_records, spill
+from dejatext.store.shuffle import Keys, Partition, Spill, save_records, spill
 
 Rows: TypeAlias = NDArray[np.uint32]
-Keys: TypeAlias = NDArray[np.uint64]
 Numbers: TypeAlias = NDArray[np.int64]
 
 
@@ -38,7 +37,7 @@ class PackedPostings:
 
 
 @dataclass(frozen=True, slots=True)
-class RankedRun:
+class PackedRun:
     """A file of a run's packed rows by rank, its first postings, and the others, unsorted."""
 
     rows: Path
@@ -58,7 +57,7 @@ def keys_at(words: Rows, place: int) -> Keys:
 
 def spill_batch(length: int, splitters: Keys, path: Path) -> Spill:
     records = np.fromfile(path, np.uint32).reshape(-1, length + 2)
-    return _spill(path.with_suffix(".spill"), records, keys_at(records[:, :length], 0), splitters)
+    return spill(path.with_suffix(".spill"), records, keys_at(records[:, :length], 0), splitters)
 
 
 def sort_run(length: int, bits: int, min_count: int, partition: Partition) -> SortedRun:
@@ -88,7 +87,7 @@ def rank_run(
     size: int,
     splitters: Sequence[Keys],
     job: tuple[SortedRun, int, Numbers],
-) -> RankedRun:
+) -> PackedRun:
     """`job` has the run, the phrases before it, and the first rank for each of its counts."""
     run, before, first_ranks = job
     records = np.fromfile(run.path, np.uint32).reshape(-1, length + 2)
@@ -99,7 +98,7 @@ def rank_run(
     jumps = first_ranks - (run.sizes.cumsum() - run.sizes)
     ranks[by_count] = np.arange(len(records)) + np.repeat(jumps, run.sizes)
     others = [
-        _spill(
+        spill(
             run.path.with_suffix(f".{place}"),
             np.stack([words[:, place], words[:, (place + 1) % length], ranks], axis=1),
             keys_at(words, place),
@@ -110,7 +109,7 @@ def rank_run(
     rows = run.path.with_suffix(".rows")
     save_records(rows, pack(words, bits).take(by_count, axis=0))
     first = _postings(run.path.with_suffix(".postings"), words, ranks, size, before)
-    return RankedRun(rows, first, others)
+    return PackedRun(rows, first, others)
 
 
 def sort_postings(bits: int, size: int, partition: Partition) -> PackedPostings:
@@ -128,10 +127,6 @@ def _postings(path: Path, words: Rows, ranks: Rows, size: int, before: int) -> P
 
 def _counts(records: Rows) -> Numbers:
     return np.ascontiguousarray(records[:, -2:]).view(np.int64).ravel()
-
-
-def _spill(path: Path, records: Rows, keys: Keys, splitters: Keys) -> Spill:
-    return spill(path, records, splitters.searchsorted(keys, "right"), len(splitters) + 1)
 
 
 def _order(rows: Integers, bits: int) -> Numbers:

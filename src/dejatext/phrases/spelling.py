@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.phrases.query import Piece, Shape
+from dejatext.phrases.query import Shape, WordPart
 
 _Places = NDArray[np.intp]
 _GAP = ord("\n")
@@ -20,8 +20,8 @@ class Spellings:
         text = "\n".join([*words, ""])
         codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
         codes = codes.astype(np.min_scalar_type(codes.max(initial=0)))
-        self._forward = _Side(codes)
-        self._backward = _Side(np.roll(codes[::-1], -1))
+        self._forward = _Direction(codes)
+        self._backward = _Direction(np.roll(codes[::-1], -1))
         self._last = len(words) - 1
 
     def fitting(self, shape: Shape) -> _Places:
@@ -32,26 +32,26 @@ class Spellings:
         return self._forward.fitting(_simplify(steps))
 
 
-def _steps(shape: Shape) -> list[Piece]:
+def _steps(shape: Shape) -> list[WordPart]:
     steps = []
     for piece in shape:
-        steps += [Piece("text", c) for c in piece.letters] if piece.kind == "text" else [piece]
+        steps += [WordPart("text", c) for c in piece.letters] if piece.kind == "text" else [piece]
     return steps
 
 
-def _anchor(steps: list[Piece]) -> int:
+def _anchor(steps: list[WordPart]) -> int:
     """How well the beginning narrows the search: by a letter at once, later, or after a star."""
     first = next((i for i, step in enumerate(steps) if step.kind != "?"), None)
     return 0 if first is None or steps[first].kind == "*" else 1 if first else 2
 
 
-def _optional(step: Piece) -> bool:
+def _optional(step: WordPart) -> bool:
     return step.kind == "[" and len(step.letters) == 1
 
 
-def _simplify(steps: list[Piece]) -> list[Piece]:
+def _simplify(steps: list[WordPart]) -> list[WordPart]:
     """The same pattern, in which a star is followed by the end or by letters that must be there."""
-    simple: list[Piece] = []
+    simple: list[WordPart] = []
     for step in steps:
         if not simple or simple[-1].kind != "*":
             simple.append(step)
@@ -62,7 +62,7 @@ def _simplify(steps: list[Piece]) -> list[Piece]:
     return simple
 
 
-class _Side:
+class _Direction:
     """The words in one direction of reading, each followed by a gap."""
 
     def __init__(self, codes: NDArray[np.uint32]) -> None:
@@ -71,7 +71,7 @@ class _Side:
         self._starts = np.concatenate([[0], self._ends + 1])[:-1]
         self._initials = codes[self._starts]
 
-    def fitting(self, steps: list[Piece]) -> _Places:
+    def fitting(self, steps: list[WordPart]) -> _Places:
         places, after_star = self._starts, False
         for step in steps:
             if not len(places):
@@ -83,7 +83,7 @@ class _Side:
             places = places[self._codes[places] == _GAP]
         return self._earliest(places)[0]
 
-    def _take(self, places: _Places, step: Piece, after_star: bool) -> _Places:
+    def _take(self, places: _Places, step: WordPart, after_star: bool) -> _Places:
         if step.kind == "?":
             return np.asarray(places[self._codes[places] != _GAP] + 1)
         if after_star:

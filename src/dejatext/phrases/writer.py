@@ -21,10 +21,10 @@ from dejatext.phrases.layout import (
     bits_for,
     pack_levels,
 )
-from dejatext.phrases.sorting import Keys, Numbers, PackedPostings, Rows, SortedRun
+from dejatext.phrases.sorting import Numbers, PackedPostings, Rows, SortedRun
 from dejatext.phrases.store import EXTRA, PhraseStore
 from dejatext.phrases.vocabulary import write_vocabulary
-from dejatext.store.shuffle import Spill, partitions, save_records
+from dejatext.store.shuffle import Keys, Spill, partitions, save_records
 from dejatext.tasks.runner import Runner, batches
 
 Chunk: TypeAlias = tuple[Integers, Integers]

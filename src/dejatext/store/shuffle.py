@@ -9,10 +9,12 @@ import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+Keys: TypeAlias = NDArray[np.uint64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +39,26 @@ class Partition:
         return int(self.bounds[:, 0].sum())
 
     def read(self, record: DTypeLike) -> NDArray[Any]:
-        """The records, in the order in which they were given."""
         size, pieces = np.dtype(record).itemsize, []
         for path, (start, end) in zip(self.paths, self.bounds.tolist(), strict=True):
             pieces.append(np.fromfile(path, record, end - start, offset=start * size))
         return np.concatenate(pieces)
 
 
-def spill(path: Path, records: NDArray[Any], ranges: NDArray[Any], count: int) -> Spill:
-    """`ranges` has a number below `count` for each record."""
-    ranges = ranges.astype(np.min_scalar_type(count))  # NumPy sorts these by counting.
-    order = ranges.argsort(kind="stable")
-    save_records(path, records.take(order, axis=0))
-    return Spill(path, ranges.searchsorted(np.arange(count + 1, dtype=ranges.dtype), sorter=order))
+def spill(path: Path, records: NDArray[Any], keys: Keys | None, splitters: Keys) -> Spill:
+    """Each splitter is the lowest key of a range. The records of a range keep their order.
+
+    Without `keys`, the records are their own keys, and are sorted in place, which is quicker.
+    """
+    if keys is None:
+        records.sort()
+        starts = records.searchsorted(splitters)
+    else:
+        ranges = splitters.searchsorted(keys, "right").astype(np.min_scalar_type(len(splitters)))
+        records = records.take(ranges.argsort(kind="stable"), axis=0)
+        starts = np.bincount(ranges, minlength=len(splitters) + 1).cumsum()[:-1]
+    save_records(path, records)
+    return Spill(path, np.concatenate([[0], starts, [len(records)]]))
 
 
 def partitions(spills: Sequence[Spill]) -> Iterator[Partition]:

@@ -207,3 +207,15 @@ def test_a_long_chain_bears_a_stray_sentence_but_not_an_own_paragraph(before, co
     ours = read_sentences(f"{first}{before}{stray}\n\n{second}", embedding)
     theirs = read_sentences(f"{first}\n\n{second}", embedding)
     assert len(chain_sentences(ours, theirs, embedding, 0)) == count
+
+
+@pytest.mark.parametrize("heading", ["", "References\n\n"])
+def test_a_reference_list_is_passed_over_but_prose_with_dates_is_not(heading):
+    prose = "Between 1840 and 1852, J. Smith built towers. In 1853-1855 he added the sirens too."
+    entries = [
+        "Smith, J. (1990). The history of the sirens along the coast. Sea Rev., 4(2), 1-9.",
+        "Guo and Fan [2021] Yu Guo and Shan Fan. Sound in fog at sea. Sea Rev., 9:495, 2021.",
+    ]
+    text = f"{prose}\n\n{heading}" + "\n".join(entries)
+    sentences = read_sentences(text, load_embedding())
+    assert " ".join(text[a:b] for a, b in sentences.spans[sentences.usable]) == prose

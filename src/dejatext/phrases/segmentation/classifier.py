@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from dejatext.phrases.segmentation.evidence import Breaks, Evidence
+from dejatext.phrases.segmentation.evidence import Breaks, QueryCounts
 from dejatext.phrases.segmentation.features import gap_features
 from dejatext.phrases.segmentation.lexicon import word_keys
 from dejatext.store.arrays import load_arrays, save_arrays
@@ -32,7 +32,7 @@ class Classifier:
     leanings: NDArray[np.float32]
     """What each of them adds to a break after it, and to one before it."""
 
-    def breaks(self, evidence: Evidence) -> Breaks:
+    def breaks(self, evidence: QueryCounts) -> Breaks:
         with threadpool_limits(1, "blas"):  # The matrices are small; threads would only wait.
             units = np.maximum(gap_features(evidence) @ self.hidden + self.hidden_bias, 0)
             scores = units @ self.output + self.output_bias

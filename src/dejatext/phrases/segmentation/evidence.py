@@ -21,7 +21,7 @@ Breaks: TypeAlias = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class QueryCounts:
     """The queries' words end to end. Tables are indexed by a run's length, then its first word."""
 
     words: Sequence[str]
@@ -45,14 +45,16 @@ class Evidence:
         return np.repeat(self.bounds[1:], np.diff(self.bounds)) - np.arange(len(self.words)) - 1
 
 
-def gather(queries: Sequence[Sequence[str]], store: PhraseStore, titles: Titles | None) -> Evidence:
+def gather(
+    queries: Sequence[Sequence[str]], store: PhraseStore, titles: Titles | None
+) -> QueryCounts:
     """Look up every run. No query is empty, and words have the form of `plain_words`."""
     words = [word for query in queries for word in query]
     bounds = np.cumsum([0, *map(len, queries)])
     room = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(len(words))
     found = None if titles is None else _find_titles(words, room, titles)
     counts = _count(words, room, store)
-    return Evidence(words, bounds, counts, found, corpus_size(store), store.longest)
+    return QueryCounts(words, bounds, counts, found, corpus_size(store), store.longest)
 
 
 def corpus_size(store: PhraseStore) -> float:

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.phrases.segmentation.evidence import LONGEST, Evidence
+from dejatext.phrases.segmentation.evidence import LONGEST, QueryCounts
 from dejatext.phrases.segmentation.lexicon import CLASSES, describe, shares
 
 _WEB = 1e12
 _LEAST_ON_THE_WEB = 20  # half of the lowest count that Web 1T keeps
 
 
-def gap_features(evidence: Evidence) -> NDArray[np.float32]:
+def gap_features(evidence: QueryCounts) -> NDArray[np.float32]:
     """A row for the gap after each word. That of a query's last word means nothing."""
     return np.array(list(_columns(evidence)), np.float32).T
 
@@ -32,7 +32,7 @@ def _shifted(
     return np.asarray(np.roll(values, -offset) * inside)
 
 
-def _columns(evidence: Evidence) -> Iterator[NDArray[Any]]:
+def _columns(evidence: QueryCounts) -> Iterator[NDArray[Any]]:
     before, after = evidence.before(), evidence.after()
 
     at = partial(_shifted, before, after)
@@ -88,7 +88,7 @@ def _columns(evidence: Evidence) -> Iterator[NDArray[Any]]:
 
 
 def _title_columns(
-    evidence: Evidence, at: Callable[[NDArray[Any], int], NDArray[Any]]
+    evidence: QueryCounts, at: Callable[[NDArray[Any], int], NDArray[Any]]
 ) -> Iterator[NDArray[Any]]:
     titles = evidence.titles
     if titles is None:

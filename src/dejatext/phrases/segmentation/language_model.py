@@ -6,7 +6,7 @@ probabilities from the part of the corpus that overlaps the query, which the cou
 
 import numpy as np
 
-from dejatext.phrases.segmentation.evidence import LONGEST, Breaks, Evidence
+from dejatext.phrases.segmentation.evidence import LONGEST, Breaks, QueryCounts
 from dejatext.phrases.segmentation.lexicon import describe, shares
 from dejatext.phrases.segmentation.published import best_segments
 
@@ -16,7 +16,7 @@ _TITLE_GAIN = 6.0  # nats for each gap within a title
 _TINY = 1e-60
 
 
-def by_language_model(evidence: Evidence) -> Breaks:
+def by_language_model(evidence: QueryCounts) -> Breaks:
     seen = evidence.counts / evidence.size
     seen[1] = shares(evidence, describe(evidence.words))
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.phrases.segmentation.evidence import Evidence
+from dejatext.phrases.segmentation.evidence import QueryCounts
 from dejatext.store.cache import cached_array
 
 CLASSES = ("NNP", "NNS", "NN", "JJ", "VBG", "VBN", "VB", "RB", "CD", "IN", "TO", "CC", "DT", "PRP")
@@ -34,7 +34,7 @@ def describe(words: Sequence[str]) -> NDArray[Any]:
     return found
 
 
-def shares(evidence: Evidence, entries: NDArray[Any]) -> NDArray[np.float64]:
+def shares(evidence: QueryCounts, entries: NDArray[Any]) -> NDArray[np.float64]:
     """Each word's probability: by the store, or in English if that is higher.
 
     So a store may lack single words, and the words may be of any language.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.phrases.segmentation.evidence import LONGEST, Breaks, Evidence
+from dejatext.phrases.segmentation.evidence import LONGEST, Breaks, QueryCounts
 from dejatext.phrases.segmentation.lexicon import describe, shares
 from dejatext.phrases.segmentation.methods import Method
 
@@ -14,7 +14,7 @@ _MEDIAN_PAIR_SHARE = 3_461_030 / 1e12  # the authors' count for a title without 
 _LENGTHS = np.arange(LONGEST + 1.0)[:, None]
 
 
-def by_pmi(evidence: Evidence) -> Breaks:
+def by_pmi(evidence: QueryCounts) -> Breaks:
     """Break where log10(p(xy) / (p(x) p(y))) is below the threshold."""
     word = shares(evidence, describe(evidence.words))
     return np.asarray(
@@ -22,7 +22,7 @@ def by_pmi(evidence: Evidence) -> Breaks:
     )
 
 
-def by_scores(evidence: Evidence, method: Method, tags: Sequence[str]) -> Breaks:
+def by_scores(evidence: QueryCounts, method: Method, tags: Sequence[str]) -> Breaks:
     """As in the authors' code, a phrase without a count is no segment, even if it is a title."""
     counts = evidence.counts
     if method is Method.NAIVE or evidence.titles is None:
@@ -50,7 +50,7 @@ def by_scores(evidence: Evidence, method: Method, tags: Sequence[str]) -> Breaks
     return best_segments(evidence, np.where(strict, for_strict, for_others))
 
 
-def best_segments(evidence: Evidence, scores: NDArray[np.float64]) -> Breaks:
+def best_segments(evidence: QueryCounts, scores: NDArray[np.float64]) -> Breaks:
     """The highest sum of positive scores. A tie goes to the longest leftmost segment.
 
     Single words score nothing, and neither may a run that leaves its query.
