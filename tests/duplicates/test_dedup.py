@@ -35,7 +35,7 @@ def brute_force(texts, threshold, ngram=5, measure="jaccard"):
     for (a, one), (b, other) in combinations(enumerate(sets), 2):
         whole = len(one | other) if measure == "jaccard" else min(len(one), len(other))
         similarity = len(one & other) / whole if one and other else split[a] == split[b]
-        if similarity >= threshold:
+        if similarity >= threshold and split[a]:  # Empty texts are not compared.
             found[a, b] = similarity
     return found
 

@@ -1,6 +1,6 @@
 """Deduplication, from inputs to `Duplicates`.
 
-TextBatch stream through. The caller's process keeps a name and a few numbers for each, and all else
+Texts stream through. The caller's process keeps a name and a few numbers for each, and all else
 passes from task to task through a scratch folder.
 """
 

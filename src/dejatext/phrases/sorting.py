@@ -1,6 +1,6 @@
 """Sorting more phrases than fit in memory: the tasks that a store's writer hands out.
 
-Rows are rows of 32-bit numbers, which are shuffled by the pair of words at one position.
+Records are rows of 32-bit numbers, which are shuffled by the pair of words at one position.
 """
 
 from collections.abc import Sequence
