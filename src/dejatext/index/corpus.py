@@ -103,7 +103,8 @@ class Corpus:
         return words
 
     def let_go(self) -> None:
-        for member in self.members:
+        """Of what frugal segments have read."""
+        for member in (each for each in self.members if each.segment.frugal):
             member.segment.let_go()
 
     def _make(self, number: int) -> Origin:

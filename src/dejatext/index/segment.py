@@ -60,11 +60,11 @@ class Segment:
         frugal: bool = False,
     ) -> None:
         """A `frugal` one never keeps much of its files in this process's memory."""
-        self.arrays, self._meaning, self._frugal = arrays, meaning, frugal
+        self.arrays, self._meaning, self.frugal = arrays, meaning, frugal
         arrays.require_types(postings=np.uint64, buckets=np.uint32, chunks=np.uint8)
         per_entry = "lengths", "words", "first_chunks"
         arrays.require_types(**dict.fromkeys((*per_entry, "chunk_starts"), np.int64))
-        self.lengths, self.words, firsts = map(arrays.read, per_entry)
+        self.lengths, self.words, firsts = (arrays.read(name).copy() for name in per_entry)
         sizes = np.append(self.lengths, self.words)
         arrays.require(
             len(self.lengths) == len(self.words) == len(firsts) - 1 > 0
@@ -81,6 +81,7 @@ class Segment:
         self._postings = Postings(arrays["postings"], arrays["buckets"])
         self._vetted = np.zeros(len(arrays["buckets"]) // 8 + 1, np.uint8)
         self._searched = False
+        self.let_go()
 
     @classmethod
     def open(cls, folder: Path, files: SegmentFiles, records: Records) -> "Segment":
@@ -111,9 +112,11 @@ class Segment:
         if not isinstance(self.arrays, Pages):
             return self._find(keys)
         first, self._searched = not self._searched, True
-        if first or self._frugal:
-            return find_copying(self._postings, keys, self._find)
-        return self._find(keys)
+        if not (first or self.frugal):
+            return self._find(keys)
+        hits = find_copying(self._postings, keys, self._find)
+        self.let_go()
+        return hits
 
     def _find(self, keys: NDArray[np.uint64]) -> Hits:
         postings = self._postings
@@ -127,9 +130,9 @@ class Segment:
         return postings.entries, *postings.find(keys)
 
     def let_go(self) -> None:
-        """Of what a frugal one has read of its files."""
-        for arrays in (self.arrays, self._meaning) if self._frugal else ():
-            if isinstance(arrays, Pages):
+        """Of what has been read of its files."""
+        for arrays in self.arrays, self.records.arrays, self._meaning:
+            if isinstance(arrays, ArraySet):
                 arrays.let_go()
 
     @cached_property

@@ -104,6 +104,9 @@ class ArraySet(Mapping[str, NDArray[Any]]):
         """A checked slice."""
         return self._arrays[name][start:end]
 
+    def let_go(self) -> None:
+        """Of the pages of a file that have been read. They stay in the system's cache."""
+
     def require(self, holds: bool | np.bool_) -> None:
         """Raise unless something holds that would if the arrays were intact."""
         if not holds:

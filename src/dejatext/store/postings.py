@@ -59,7 +59,7 @@ def find_copying(
 ) -> Hits:
     """As `find`, which searches these postings, but with a copy of just these keys' postings."""
     entries = postings.entries
-    if entries.nbytes <= STRETCH:
+    if entries.nbytes <= STRETCH // 8:
         return find(keys)
     starts, counts = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.uint32)
     copies, copied = [np.zeros(0, np.uint64)], 0

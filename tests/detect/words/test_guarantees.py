@@ -127,3 +127,14 @@ def test_two_essays_alone_match_as_they_do_in_a_collection(language):
     assert alone[0].span.overlap(span_of(copy, essay)) > 0.95 * len(alone[0].span)
     assert matches_of(essay, source, *(writer.paragraph(2000) for _ in range(30))) == alone
     assert align(Document(essay), Document(source, "s0")) == alone
+
+
+def test_a_passage_may_cross_from_one_compressed_chunk_of_a_source_into_the_next():
+    writer = Writer(3)
+    sources = [Document(writer.paragraph(9000), f"s{n}") for n in range(2)]
+    essay = Document(f"{sources[0].text[16_000:17_000]} {sources[1].text[50:900]}", "essay")
+    matches = check(essay, sources).documents[0].matches
+    assert [(match.source, len(match.source_text) > 800) for match in matches] == [
+        ("s0", True),
+        ("s1", True),
+    ]
