@@ -10,6 +10,21 @@ from playwright.sync_api import expect
 from dejatext.report import to_json
 from dejatext.report.overview import percent
 
+# In one call, since each call to the browser costs more than all that it does there.
+_READ_OVERVIEW = """() => {
+  for (let more; (more = document.querySelector(".more button")); ) more.click();
+  const all = (node, selector) => [...node.querySelectorAll(selector)];
+  const within = (title, selector) => all(document, ".card")
+    .filter((card) => all(card, "h2, h3").some((heading) => heading.textContent === title))
+    .flatMap((card) => all(card, selector));
+  const read = (titles, selector, part, text) => Object.fromEntries(titles.map((title) =>
+    [title, within(title, selector).map((each) => all(each, part).map((node) => node[text]))]));
+  return [
+    read(["Submissions", "Pairs"], "tbody tr", "th, td", "innerText"),
+    read(["Rings", "Common wording"], ".names", "a", "textContent"),
+  ];
+}"""
+
 
 def card(page, title):
     return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
@@ -22,29 +37,20 @@ def assert_totals(page, result):
     for document in data["documents"]:
         reused[document["submission"]] += document["reused_words"]
         own[document["submission"]] += document["own_words"]
-    page.get_by_role("link", name="dejatext").click()
+    page.get_by_role("link", name="dejatext").dispatch_event("click")
     expect(page.locator("#search")).to_be_visible()
-    while (more := page.locator(".more button")).count():
-        more.first.click()
-
-    def rows(title):
-        cells = "all => all.map(row => [...row.cells].map(cell => cell.innerText))"
-        return card(page, title).locator("tbody tr").evaluate_all(cells)
-
-    assert {row[0].split()[0]: row[1:3] for row in rows("Submissions")} == {
+    rows, names = page.evaluate(_READ_OVERVIEW)
+    assert {row[0].split()[0]: row[1:3] for row in rows["Submissions"]} == {
         name: [percent(reused[name] / own[name]), f"{reused[name]:,} of {own[name]:,}"]
         for name in own
     }
-    assert [[text.lower(), words] for text, words in rows("Pairs")] == [
+    assert [[text.lower(), words] for text, words in rows["Pairs"]] == [
         [f"{pair['a']} and {pair['b']}\n{pair['reason']}".strip().lower(), str(pair["words"])]
         for pair in data["pairs"]
         if pair["ring"] is None
     ]
     for title, key in ("Rings", "rings"), ("Common wording", "common"):
-        names = card(page, title).locator(".names").all()
-        assert [each.locator("a").all_text_contents() for each in names] == [
-            passage["holders"] for passage in data[key]
-        ]
+        assert names[title] == [passage["holders"] for passage in data[key]]
 
 
 def rewritten(result, change):

@@ -17,8 +17,7 @@ from dejatext.text.rarity import COMMON, read_words
 
 # Steps are compiled only within kernels, so these are compiled again with a way in from Python.
 find_anchors, chain_anchors, find_runs = (
-    numba.njit(step)
-    for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
+    numba.njit(step) for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
 )
 
 SEEDS = st.integers(0, 10**6)
