@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.harness import Command
-from dejatext.detect.result import Kind, Match
+from dejatext.detect.checked import Kind, Match
 from dejatext.evaluate.pan_corpus import PanCorpus, TextFolder
 from dejatext.report.pan import write_detections, xml_name
 from dejatext.text.document import Span

@@ -8,18 +8,11 @@ if TYPE_CHECKING:
     from dejatext.comments.cloud_contents import OpinionCloud
     from dejatext.comments.match import match_items, rank_comments
     from dejatext.comments.reading import read_comments
+    from dejatext.detect.checked import CheckedDocument, Group, Kind, Match, Source
     from dejatext.detect.pairs import Pair
     from dejatext.detect.pairwise import align
     from dejatext.detect.pipeline import check
-    from dejatext.detect.result import (
-        CheckedDocument,
-        Group,
-        Kind,
-        Match,
-        Result,
-        SharedPassage,
-        Source,
-    )
+    from dejatext.detect.result import Result, SharedPassage
     from dejatext.duplicates.deduplication import dedup
     from dejatext.duplicates.found import Duplicates
     from dejatext.errors import DejatextError
@@ -94,7 +87,8 @@ _HOMES = {
     "detect.pairs": "Pair",
     "detect.pairwise": "align",
     "detect.pipeline": "check",
-    "detect.result": "CheckedDocument Group Kind Match Result SharedPassage Source",
+    "detect.checked": "CheckedDocument Group Kind Match Source",
+    "detect.result": "Result SharedPassage",
     "intrinsic.judging": "judge_style style",
     "intrinsic.findings": "DocumentStyle StylePassage StyleResult",
     "errors": "DejatextError",

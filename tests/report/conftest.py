@@ -6,7 +6,8 @@ from prose import Writer
 
 from dejatext import CheckedDocument, Document, Kind, Match, Result, Source, Span, Status, check
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.result import OtherSource, Settings
+from dejatext.detect.checked import OtherSource
+from dejatext.detect.result import Settings
 from dejatext.report import to_html
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dejatext.detect.result import Kind, Match
+from dejatext.detect.checked import Kind, Match
 from dejatext.errors import OutputError
 from dejatext.evaluate.annotations import Annotation, find_xml, read_annotations
 from dejatext.report.pan import write_detections, xml_name

@@ -9,8 +9,8 @@ from prose import Writer, span_of
 from report_page import assert_totals, card, download, embedded, rewritten
 
 from dejatext import CheckedDocument, DejatextError, Group, Kind, Match, Result, Source, Status
-from dejatext.detect.pairs import Evidence
-from dejatext.detect.result import OtherSource, Settings
+from dejatext.detect.checked import Evidence, OtherSource
+from dejatext.detect.result import Settings
 from dejatext.report import to_html, to_json, to_summary
 
 TASK, RING, LINE, LONG, RARE, ECHO = (

@@ -15,7 +15,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from dejatext.app.records import FORMAT_VERSION, ConflictError
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.result import Result, SpanPairs
+from dejatext.detect.checked import SpanPairs
+from dejatext.detect.result import Result
 from dejatext.report.json import encode_json
 from dejatext.store.atomic import write_whole
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.usage import Usage
 from dejatext.detect.background.weighing import Weigher
+from dejatext.detect.checked import CheckedDocument, Source
 from dejatext.detect.holders import Holders, Holding
 from dejatext.detect.matcher import Findings, Matcher, Query
-from dejatext.detect.result import CheckedDocument, Settings, Source
+from dejatext.detect.result import Settings
 from dejatext.detect.review.claims import claim_words
 from dejatext.detect.review.groups import review
 from dejatext.detect.words.matcher import WordMatcher

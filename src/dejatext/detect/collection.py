@@ -7,6 +7,7 @@ from itertools import accumulate, chain
 import numpy as np
 
 from dejatext.detect.caveats import Caveat
+from dejatext.detect.checked import CheckedDocument, Source
 from dejatext.detect.libraries import (
     Opened,
     Own,
@@ -16,7 +17,7 @@ from dejatext.detect.libraries import (
     origin_of,
     total,
 )
-from dejatext.detect.result import CheckedDocument, Library, Settings, Source
+from dejatext.detect.result import Library, Settings
 from dejatext.detect.selection import Selection
 from dejatext.errors import InputError
 from dejatext.index.builder import Builder, Encoded

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from dejatext.detect.result import CheckedDocument
+from dejatext.detect.checked import CheckedDocument
 from dejatext.intrinsic.judging import judge_style
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner

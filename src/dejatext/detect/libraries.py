@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.result import CheckedDocument, Library, Settings
+from dejatext.detect.checked import CheckedDocument
+from dejatext.detect.result import Library, Settings
 from dejatext.detect.selection import Selection
 from dejatext.index.corpus import Member
 from dejatext.index.folder import is_library

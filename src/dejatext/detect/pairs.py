@@ -3,22 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from dejatext.detect.checked import CheckedDocument, Evidence, Match, OtherSource
 from dejatext.text.document import Span
-
-if TYPE_CHECKING:
-    from dejatext.detect.result import CheckedDocument, Match, OtherSource
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """What two submissions share in one passage, beyond the class and the sources."""
-
-    strength: float
-    """About the number of copied words that would say as much. 0 if it ties nobody."""
-    reason: str
-    """In plain words, such as "74 words in a row that no one else in the class has"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +39,7 @@ class _Part(NamedTuple):
     ring: int | None
 
 
-def list_pairs(documents: Sequence["CheckedDocument"]) -> list[Pair]:
+def list_pairs(documents: Sequence[CheckedDocument]) -> list[Pair]:
     owner = {each.name: each.submission or each.name for each in documents}
     sides: defaultdict[tuple[str, str], defaultdict[str, list[_Part]]]
     sides = defaultdict(lambda: defaultdict(list))
@@ -70,7 +58,7 @@ def list_pairs(documents: Sequence["CheckedDocument"]) -> list[Pair]:
     return sorted(pairs, key=lambda p: (p.ring is not None, -p.strength, -p.words, p.a, p.b))
 
 
-def _parts(document: str, match: "Match") -> Iterator[_Part]:
+def _parts(document: str, match: Match) -> Iterator[_Part]:
     others = match.also if match.shared_passage is None else ()
     holders: list[Match | OtherSource] = [match, *others]
     for held in sorted(holders, key=lambda each: each.source):

@@ -6,10 +6,11 @@ from contextlib import nullcontext
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from dejatext.detect.checked import Match
 from dejatext.detect.holders import Holders
 from dejatext.detect.matcher import Query
 from dejatext.detect.options import CheckOptions, Model
-from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
+from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.detect.review.claims import Claim, claim_words
 from dejatext.detect.review.groups import review
 from dejatext.detect.review.matches import place_matches

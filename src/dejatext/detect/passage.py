@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.result import Kind, SentencePair, SpanPairs
+from dejatext.detect.checked import Kind, SentencePair, SpanPairs
 from dejatext.index.origin import Origin
 from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Span

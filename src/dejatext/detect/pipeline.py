@@ -9,18 +9,12 @@ from typing import TYPE_CHECKING
 
 from dejatext.detect.background.usage import count_usage
 from dejatext.detect.caveats import Caveat, Code
+from dejatext.detect.checked import Source
 from dejatext.detect.checker import Checker, Job, Outcome
 from dejatext.detect.collection import Collection, Inputs
 from dejatext.detect.libraries import Opened, separate, with_stored
 from dejatext.detect.options import CheckOptions, Model
-from dejatext.detect.result import (
-    DEFAULT_METHOD,
-    DEFAULT_MIN_WORDS,
-    MIN_RING,
-    Result,
-    Settings,
-    Source,
-)
+from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, MIN_RING, Result, Settings
 from dejatext.detect.review.partners import show_to_partners
 from dejatext.detect.review.prevalence import count_by_source
 from dejatext.detect.review.rings import find_rings

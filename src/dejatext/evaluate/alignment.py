@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from dejatext.detect.checked import Match
 from dejatext.detect.options import CheckOptions
-from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, Match
+from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.evaluate.pan_corpus import PanCorpus, Parts, TextFolder
 from dejatext.report.pan import write_detections, xml_name
 from dejatext.tasks.progress import Progress

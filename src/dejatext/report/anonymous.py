@@ -10,7 +10,8 @@ from pathlib import PurePath
 from typing import Any, TypeVar
 
 from dejatext.detect.caveats import Caveat
-from dejatext.detect.result import CheckedDocument, Excerpt, Match, OtherSource, Result, Source
+from dejatext.detect.checked import CheckedDocument, Excerpt, Match, OtherSource, Source
+from dejatext.detect.result import Result
 from dejatext.intrinsic.findings import DocumentStyle, StylePassage
 from dejatext.online.record import Download, WebSearch
 from dejatext.readers.names import one_line

@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from dejatext.detect.caveats import Caveat
+from dejatext.detect.checked import CheckedDocument, Match, OtherSource, Source
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import (
-    CheckedDocument,
-    Match,
-    OtherSource,
-    Result,
-    SharedPassage,
-    Source,
-)
+from dejatext.detect.result import Result, SharedPassage
 from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StylePassage, StyleResult
 from dejatext.report.online import address, date, search_to_json
 from dejatext.store.atomic import write_whole

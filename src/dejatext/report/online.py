@@ -4,7 +4,8 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from dejatext.detect.result import Result, Source
+from dejatext.detect.checked import Source
+from dejatext.detect.result import Result
 from dejatext.online.record import WebSearch
 from dejatext.readers.names import one_line
 

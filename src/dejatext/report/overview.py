@@ -4,15 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dejatext.detect.checked import CheckedDocument, Group, Source
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import (
-    DEFAULT_METHOD,
-    CheckedDocument,
-    Group,
-    Result,
-    SharedPassage,
-    Source,
-)
+from dejatext.detect.result import DEFAULT_METHOD, Result, SharedPassage
 from dejatext.report.online import is_incomplete
 from dejatext.text.document import Flag, Page
 from dejatext.text.wording import count

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from dejatext.detect.result import Group, Match
+from dejatext.detect.checked import Group, Match
 from dejatext.errors import OutputError
 from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StyleResult
 from dejatext.store.drafts import draft_folder

@@ -10,7 +10,8 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
-from dejatext.detect.result import CheckedDocument, Group, Match, OtherSource, Result, Source
+from dejatext.detect.checked import CheckedDocument, Group, Match, OtherSource, Source
+from dejatext.detect.result import Result
 from dejatext.errors import InputError
 from dejatext.intrinsic.findings import Curve, DocumentStyle, StyleResult
 from dejatext.readers.names import one_line

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.result import CheckedDocument, Result
+from dejatext.detect.checked import CheckedDocument
+from dejatext.detect.result import Result
 from dejatext.text.document import Status
 from dejatext.text.wording import count
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from dejatext.detect.checked import Group, Source
 from dejatext.detect.pairs import Pair
-from dejatext.detect.result import Group, Result, SharedPassage, Source
+from dejatext.detect.result import Result, SharedPassage
 from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StyleResult
 from dejatext.readers.names import one_line
 from dejatext.report.online import cite, searches

@@ -1,6 +1,7 @@
 """A result as a table for a spreadsheet. docs/report.md describes the columns."""
 
-from dejatext.detect.result import CheckedDocument, Result
+from dejatext.detect.checked import CheckedDocument
+from dejatext.detect.result import Result
 from dejatext.report.overview import total
 from dejatext.report.shortfalls import shortfalls_by_document
 from dejatext.report.spreadsheet import encode_csv

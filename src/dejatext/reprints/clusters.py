@@ -9,9 +9,10 @@ from datetime import datetime
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from dejatext.detect.checked import CheckedDocument, Group, Kind, Match
 from dejatext.detect.holders import Holders, Holding
 from dejatext.detect.pipeline import check
-from dejatext.detect.result import CheckedDocument, Group, Kind, Match, Result
+from dejatext.detect.result import Result
 from dejatext.detect.review.boilerplate import is_boilerplate
 from dejatext.index.origin import Origin
 from dejatext.reprints.families import SLACK, Occurrence, find_reprints, join

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from dejatext.detect.pairs import Evidence
+from dejatext.detect.checked import Evidence, Kind
 from dejatext.detect.passage import Passage
-from dejatext.detect.result import Kind
 from dejatext.text.masks import Mask
 from dejatext.text.tokens import WHOLE, Words, count_words
 from dejatext.text.wording import count

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from dejatext.detect.background.sharing import LINE, MIN_COMMON, Sharing
 from dejatext.detect.background.sources import SourceWording
 from dejatext.detect.background.surprise import Background, surprise
+from dejatext.detect.checked import Kind
 from dejatext.detect.holders import Holders
 from dejatext.detect.passage import Found, Passage, strongest_first
-from dejatext.detect.result import MIN_RING, Kind
+from dejatext.detect.result import MIN_RING
 from dejatext.index.origin import Origin
 from dejatext.store.packed import PackedText
 from dejatext.text.document import Span

@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.checked import Kind
 from dejatext.detect.matcher import Findings, Query
 from dejatext.detect.meaning.chains import Chain, chain_sentences
 from dejatext.detect.meaning.merge import Merger
 from dejatext.detect.passage import Found, Passage
-from dejatext.detect.result import Kind
 from dejatext.index.builder import Encoder, build_corpus
 from dejatext.index.corpus import Corpus
 from dejatext.index.nearest import VectorSearch

@@ -6,8 +6,8 @@ also read like a notice. The documents being checked never count among its holde
 
 import re
 
+from dejatext.detect.checked import Match
 from dejatext.detect.holders import Holders
-from dejatext.detect.result import Match
 
 _MAX_WORDS = 150
 _MIN_HOLDERS = 3

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.weighing import is_trifle
+from dejatext.detect.checked import Group, Match
 from dejatext.detect.holders import Holders
 from dejatext.detect.passage import Passage
-from dejatext.detect.result import Group, Match
 from dejatext.detect.review.boilerplate import is_boilerplate
 from dejatext.detect.review.claims import Claim
 from dejatext.detect.review.marks import Marks

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from dejatext.detect.background.explanation import describe_evidence
-from dejatext.detect.result import Excerpt, Kind, Match, OtherSource, SpanPairs
+from dejatext.detect.checked import Excerpt, Kind, Match, OtherSource, SpanPairs
 from dejatext.detect.review.claims import Claim
 from dejatext.index.origin import Origin
 from dejatext.store.packed import PackedText

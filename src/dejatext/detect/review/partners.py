@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from dejatext.detect.checked import CheckedDocument, Group, Kind, Match
 from dejatext.detect.holders import Holders
 from dejatext.detect.passage import LINK, Passage
-from dejatext.detect.result import CheckedDocument, Group, Kind, Match
 from dejatext.detect.review.claims import claim_words
 from dejatext.detect.review.groups import review
 from dejatext.index.origin import Origin

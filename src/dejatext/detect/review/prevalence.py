@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dejatext.detect.result import CheckedDocument, Match
+from dejatext.detect.checked import CheckedDocument, Match
 from dejatext.text.document import Span
 
 

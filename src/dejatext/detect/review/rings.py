@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from dejatext.detect.background.sharing import LINE, MIN_COMMON, is_much
 from dejatext.detect.background.usage import gram_keys
-from dejatext.detect.result import MIN_RING, CheckedDocument, Group, Kind, Match
+from dejatext.detect.checked import CheckedDocument, Group, Kind, Match
+from dejatext.detect.result import MIN_RING
 from dejatext.text.rarity import read_words
 
 _SAME_WORDING = 0.35  # of a match's 3-grams

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.checked import Kind
 from dejatext.detect.passage import Passage
-from dejatext.detect.result import Kind
 from dejatext.detect.review.taken import find_taken
 from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON

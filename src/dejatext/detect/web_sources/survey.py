@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from dejatext.detect.caveats import Caveat, Code
-from dejatext.detect.result import CheckedDocument
+from dejatext.detect.checked import CheckedDocument
 from dejatext.detect.web_sources.probing import Prober, Session
 from dejatext.detect.web_sources.queries import PART
 from dejatext.index.origin import Origin

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.detect.checked import Kind
 from dejatext.detect.passage import Passage
-from dejatext.detect.result import Kind
 from dejatext.detect.words.anchors import FULL_WEIGHT, Anchors
 from dejatext.detect.words.chains import Chains
 from dejatext.detect.words.edges import MARGIN, cut_passages
