@@ -25,7 +25,8 @@ from dejatext.cli import app
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
-    for path in [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for pattern in ("README.md", "CONTRIBUTING.md", "examples/README.md", "docs/*.md")
+    for path in sorted(ROOT.glob(pattern))
 }
 COMMAND = get_command(app)
 NEEDS_MORE = ("docs/online.md", "docs/online-services.md", "docs/score.md")
