@@ -13,7 +13,7 @@ demo: $(INSTALLED)
 	$(BIN)/dejatext check examples/essays --against examples/sources
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

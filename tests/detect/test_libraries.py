@@ -153,3 +153,51 @@ def test_filters_narrow_the_sources(against):
 def test_a_library_can_be_checked_against_itself():
     Index("library").add([Document(PASSAGE, "a"), Document(PASSAGE, "b")], words_only=True)
     assert sources_of(check("library", words_only=True)) == [["b"], ["a"]]
+
+
+def matched(result):
+    return {document.name: [m.source for m in document.matches] for document in result.documents}
+
+
+@pytest.mark.parametrize("documents", [["first", "second"], ["essay.txt", "second"]])
+def test_every_text_that_has_lain_at_a_path_is_checked(documents):
+    honest = Writer(1).paragraph(80)
+    Index("first").add(write("essay.txt", honest), words_only=True)
+    Index("second").add(write("essay.txt", Writer(2).around(PASSAGE)), words_only=True)
+    write("essay.txt", honest)
+    result = check(documents, write("source.txt", PASSAGE), words_only=True)
+    assert matched(result) == {"essay.txt": [], "essay.txt (2)": ["source.txt"]}
+
+
+def test_a_row_in_the_place_of_an_earlier_one_is_checked():
+    for name in "ada", "ben":
+        row = json.dumps({"id": name, "text": PASSAGE})
+        Index("library").add(write("rows.jsonl", row), words_only=True)
+    assert matched(check("library", words_only=True)) == {"ada": ["ben"], "ben": ["ada"]}
+
+
+def test_a_file_is_a_stored_documents_own_copy_only_while_it_has_its_text():
+    Index("library").add(write("essay.txt", Writer(1).around(PASSAGE)), words_only=True)
+    sources = ["essay.txt", write("other.txt", Writer(2).paragraph(80))]
+    assert matched(check("library", sources, words_only=True)) == {"essay.txt": []}
+    assert len(check(["library", *sources], words_only=True).documents) == 2
+    write("essay.txt", PASSAGE)
+    assert matched(check("library", sources, words_only=True)) == {"essay.txt": ["essay.txt (2)"]}
+
+
+@pytest.mark.parametrize("min_words", [8, 20])
+def test_only_the_documents_that_a_match_names_are_listed(min_words):
+    stored = [Document(PASSAGE, "source"), Document(Writer(1).paragraph(80), "private")]
+    Index("library").add(stored, words_only=True)
+    essay = Document(Writer(2).around(PASSAGE), "essay")
+    result = check(essay, "library", min_words=min_words, words_only=True)
+    assert [(each.name, each.library) for each in result.sources] == [("source", "library")]
+    assert [(each.name, each.documents) for each in result.libraries] == [("library", 2)]
+
+
+def test_a_file_with_two_names_has_the_same_one_in_any_order():
+    names = [write("source.txt", PASSAGE), "link.txt"]
+    Path("link.txt").symlink_to("source.txt")
+    essay = Document(Writer(1).around(PASSAGE), "essay")
+    for given in names, names[::-1]:
+        assert matched(check(essay, given, words_only=True)) == {"essay": ["link.txt"]}

@@ -13,7 +13,7 @@ import pytest
 from prose import Writer
 from typer.testing import CliRunner
 
-from dejatext import DejatextError, Document, Index, Page, Span
+from dejatext import DejatextError, Document, Index, Page, Span, check
 from dejatext.cli import app
 from dejatext.index import adding, builder, intake, settings, snapshot
 from dejatext.index.builder import Encoder, build_corpus
@@ -387,3 +387,11 @@ def test_a_library_of_format_1_still_opens_and_grows():
     assert len(documents) == 3
     (stored,), fresh = open_snapshot("lib").segments.values(), built(documents)
     assert np.array_equal(stored.arrays["postings"], fresh.arrays["postings"])
+
+
+def test_a_tiny_segment_that_many_workers_wrote_in_format_1_is_searched(tmp_path):
+    """Its postings are not sorted."""
+    library = shutil.copytree(Path(__file__).parent / "format-1-unsorted", tmp_path / "library")
+    essay = Document(Index(library).document("note").text, "essay")
+    (match,) = check(essay, library, words_only=True).documents[0].matches
+    assert (match.source, match.words) == ("note", 25)

@@ -133,7 +133,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Importing Numba makes a million objects that live to the end. Searching them for cycles,
     # then and on exit, would take a tenth of a usual run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     sys.meta_path.insert(0, _NoLinearAlgebra())
     try:
         app(prog_name="dejatext")

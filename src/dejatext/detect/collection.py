@@ -12,7 +12,9 @@ from dejatext.detect.libraries import (
     Opened,
     Own,
     OwnEntries,
+    apart_from,
     as_sources,
+    library_of,
     list_members,
     origin_of,
     total,
@@ -55,17 +57,12 @@ class Collection:
         builder: Builder,
         progress: Progress,
     ) -> None:
-        names: set[str] = set()
-        seen: set[str] = set()
+        self._taken: set[str] = set()
+        self._seen: set[str] = set()
+        self._selection, self._settings, self._progress = selection, settings, progress
         progress.start("Reading documents")
-        supplied = named_apart(each_once(inputs.templates, seen, progress), names)
-        # Without its template, a whole class would seem to have copied from each other.
-        if unread := next((each for each in supplied if not each.status.has_text), None):
-            raise InputError(f"The template could not be read: {unread.reason}")
-        self.templates: list[tuple[Origin, Words]] = [
-            (Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied
-        ]
-        checked = named_apart(each_once(inputs.documents, set(seen), progress), names)
+        self.templates = self._read_templates(inputs.templates)
+        checked = named_apart(each_once(inputs.documents, set(self._seen), progress), self._taken)
         owners: dict[tuple[bool, str], int] = {}
         self.documents = [
             (owners.setdefault((bool(d.submission), d.submission or d.name), len(owners)), d)
@@ -74,24 +71,14 @@ class Collection:
         """Those to be checked, each after the number of its submission."""
         self.submissions = len(owners)
         self._own = OwnEntries([*inputs.libraries, *inputs.as_files], self.documents)
-        own = {d.origin: Own(owner, d.name) for owner, d in self.documents if d.origin}
-        own |= self._own.by_origin()
-        copies = {origin for origin, each in own.items() if each.name}
+        self.caveats = list(self._own.caveats)
 
         progress.start("Reading sources")
-        given = chain(inputs.sources, as_sources(inputs.as_files))
-        sources = each_once(given, seen if settings.sources_only else seen | copies, progress)
-        encoded = _encode(builder, (d for d in sources if _is_selected(d, selection)))
-        fresh = distinct_names([e.about for e in encoded if e.about.origin not in copies], names)
-        whose = [own.get(each.about.origin) or Own(NOBODY) for each in encoded]
-        encoded = [
-            each._replace(about=replace(each.about, name=name or next(fresh)))
-            for each, (_, name) in zip(encoded, whose, strict=True)
-        ]
-        self.sources = [Source.of(each.about, each.words) for each in encoded]
-        """Those that are in no library, or are searched like files."""
+        given = chain(apart_from(checked, inputs.sources), as_sources(inputs.as_files))
+        encoded, source_owners = self._read_sources(given, builder)
+        self._sources = [Source.of(e.about, e.words, library_of(e.about.origin)) for e in encoded]
         self._names = {e.about.origin: e.about.name for e in encoded if inputs.as_files}
-        members = list(_build(builder, encoded, [each.owner for each in whose], peers=False))
+        members = list(_build(builder, encoded, source_owners, peers=False))
 
         self.numbers: dict[str, int] = {}
         """Each document's place in the corpus, if they are compared with one another."""
@@ -99,23 +86,22 @@ class Collection:
             progress.start("Indexing documents")
             builder = replace(builder, encoder=builder.encoder._replace(keep_words=True))
             encoded = _encode(builder, checked)
-            self.numbers = {e.about.name: n for n, e in enumerate(encoded, len(self.sources))}
+            self.numbers = {e.about.name: n for n, e in enumerate(encoded, len(self._sources))}
             owner_of = {document.name: owner for owner, document in self.documents}
             members += _build(builder, encoded, [owner_of[n] for n in self.numbers], peers=True)
 
-        self.libraries: list[Library] = []
-        self.caveats = list(self._own.caveats)
+        self.libraries = [self._total_as_files(name) for name, _ in inputs.as_files]
         self._members: dict[tuple[str, int], int] = {}
         for library in inputs.libraries:
-            held = list_members(library, self._own.rows[name := library[0]], selection, settings)
-            self._members |= {(name, key): number for number, key in enumerate(held, len(members))}
-            members += held.values()
-            searched, caveats = total(name, held.values(), settings)
-            self.libraries.append(searched)
-            self.caveats += caveats
+            self._add_library(library, members)
         self.caveats += selection.conclude()
-        self.corpus = Corpus(members, names if inputs.libraries else ())
-        self._refuse_nothing([each.owner for each in whose], settings)
+        self.corpus = Corpus(members, self._taken if inputs.libraries else ())
+        self._refuse_nothing(source_owners, settings)
+
+    def list_sources(self, checked: Iterable[CheckedDocument]) -> Iterator[Source]:
+        """Those that were read as files. Of a library's, only the ones that a match names."""
+        named = {name for each in checked for match in each.matches for name in match.sources}
+        return (each for each in self._sources if not each.library or each.name in named)
 
     def doubts(self, checked: Iterable[CheckedDocument]) -> Iterator[Caveat]:
         """For the documents that match a library's entry which may be their writer's own."""
@@ -127,18 +113,58 @@ class Collection:
 
         return self._own.doubts(checked, name_of)
 
+    def _read_templates(self, templates: Iterable[Document]) -> list[tuple[Origin, Words]]:
+        supplied = named_apart(each_once(templates, self._seen, self._progress), self._taken)
+        # Without its template, a whole class would seem to have copied from each other.
+        if unread := next((each for each in supplied if not each.status.has_text), None):
+            raise InputError(f"The template could not be read: {unread.reason}")
+        return [(Origin(t.name, t.text, t, template=True), read_words(t.text)) for t in supplied]
+
+    def _read_sources(
+        self, given: Iterable[Document], builder: Builder
+    ) -> tuple[list[Encoded], list[int]]:
+        """Each under its final name, and the submission that it belongs to, or `NOBODY`."""
+        own = {d.origin: Own(owner, d.name) for owner, d in self.documents if d.origin}
+        own |= self._own.by_origin()
+        copies = {origin for origin, each in own.items() if each.name}
+        # Unless only sources are searched, a document itself stands in for its copy.
+        passed = self._seen if self._settings.sources_only else self._seen | copies
+        sources = each_once(given, passed, self._progress)
+        encoded = _encode(builder, (d for d in sources if _is_selected(d, self._selection)))
+        others = [each.about for each in encoded if each.about.origin not in copies]
+        names = distinct_names(others, self._taken)
+        whose = [own.get(each.about.origin) or Own(NOBODY) for each in encoded]
+        named = [
+            each._replace(about=replace(each.about, name=name or next(names)))
+            for each, (_, name) in zip(encoded, whose, strict=True)
+        ]
+        return named, [each.owner for each in whose]
+
+    def _total_as_files(self, library: str) -> Library:
+        words = [each.words for each in self._sources if each.library == library]
+        return Library(library, len(words), sum(words))
+
+    def _add_library(self, library: Opened, members: list[Member]) -> None:
+        name = library[0]
+        held = list_members(library, self._own.rows[name], self._selection, self._settings)
+        self._members |= {(name, key): number for number, key in enumerate(held, len(members))}
+        members += held.values()
+        searched, caveats = total(name, held.values(), self._settings)
+        self.libraries.append(searched)
+        self.caveats += caveats
+
     def _refuse_nothing(self, source_owners: list[int], settings: Settings) -> None:
         checked = [document for _, document in self.documents]
         owners = {owner for owner, document in self.documents if document.status.has_text}
         if not owners:
             raise InputError(f"No document could be read.{_first_failure(checked)}")
-        sources = zip(source_owners, self.sources, strict=True)
+        sources = zip(source_owners, self._sources, strict=True)
         others = {owner for owner, each in sources if each.status.has_text}
         others |= owners if self.numbers else set()
         has_library = self._own.caveats or any(each.documents for each in self.libraries)
         if not (has_library or settings.web) and (not others or len(owners | others) == 1):
             remedy = "sources" if settings.sources_only else "a second submission or some sources"
-            failure = _first_failure([*self.sources, *checked])
+            failure = _first_failure([*self._sources, *checked])
             raise InputError(
                 f"There is nothing to compare with: name {remedy} (--against).{failure}"
             )

@@ -14,8 +14,10 @@ from dejatext.detect.result import Library, Settings
 from dejatext.detect.selection import Selection
 from dejatext.index.corpus import Member
 from dejatext.index.folder import is_library
+from dejatext.index.identity import as_version, digest, identify
 from dejatext.index.origin import LEFT_OUT, NOBODY
 from dejatext.index.own_copies import find_kin
+from dejatext.index.parcels import digest_of
 from dejatext.index.records import Record
 from dejatext.index.snapshot import Snapshot, open_snapshot
 from dejatext.readers import Input
@@ -26,29 +28,48 @@ Opened = tuple[str, Snapshot]
 
 
 def separate(inputs: Input | Iterable[Input]) -> tuple[list[Input], list[Opened]]:
-    """The inputs that are to be read, and the libraries, each once and after its name."""
-    plain, libraries = [], {}
-    for each in [inputs] if isinstance(inputs, str | bytes | os.PathLike | Document) else inputs:
+    """The inputs that are to be read, and the libraries, each once and after its name.
+
+    Paths are sorted, so that what has two names goes by the same one in any order of the inputs.
+    """
+    given = [inputs] if isinstance(inputs, str | bytes | os.PathLike | Document) else inputs
+    plain, libraries = [], dict[str, Opened]()
+    for each in sorted(given, key=lambda each: "" if isinstance(each, Document) else _spell(each)):
         if isinstance(each, str | os.PathLike) and is_library(Path(each)):
-            libraries[os.path.realpath(each)] = name_path(Path(each)), open_snapshot(Path(each))
+            opened = name_path(Path(each)), open_snapshot(Path(each))
+            libraries.setdefault(os.path.realpath(each), opened)
         else:
             plain.append(each)
     return plain, sorted(libraries.values(), key=lambda opened: opened[0])
 
 
+def _spell(path: object) -> str:
+    return os.fsdecode(path) if isinstance(path, os.PathLike) else str(path)
+
+
 def with_stored(documents: Iterable[Document], libraries: Sequence[Opened]) -> Iterator[Document]:
-    """Documents, and then those of libraries as if they were files."""
-    yield from documents
-    for name, snapshot in libraries:
-        paths = set()
+    """Documents, and then those of libraries as if they were files.
+
+    Several texts may have lain at one path. Only the first keeps that for its whole origin.
+    """
+    first: dict[str, tuple[str, str]] = {}
+    for document in documents:
+        if libraries:
+            first.setdefault(document.origin, (identify(document), digest(document.text)))
+        yield document
+    for _, snapshot in libraries:
         for row in snapshot.catalogue.documents():
-            document = snapshot.document(row)
-            yield (
-                replace(document, origin=origin_of(name, row))
-                if row.identity in paths
-                else document
-            )
-            paths.add(row.identity)
+            document, marks = snapshot.document(row), (row.identity, row.text_digest)
+            is_first = first.setdefault(document.origin, marks) == marks
+            yield document if is_first else as_version(document, " ".join(marks))
+
+
+def apart_from(checked: Iterable[Document], sources: Iterable[Document]) -> Iterator[Document]:
+    """A source is no copy of a library's document that once lay at its path with another text."""
+    texts = {document.origin: document.text for document in checked}
+    for source in sources:
+        is_other = source.origin in texts and digest_of(source) != digest(texts[source.origin])
+        yield as_version(source, "") if is_other else source
 
 
 class Own(NamedTuple):
@@ -108,7 +129,11 @@ def as_sources(libraries: Sequence[Opened]) -> Iterator[Document]:
 
 def origin_of(library: str, row: Record) -> str:
     """Its own will not do: other texts may have lain at that path, or lie there now."""
-    return f"{library}\0{row.place}"
+    return f"\0{library}\0{row.place}"
+
+
+def library_of(origin: str) -> str:
+    return origin.split("\0")[1] if origin.startswith("\0") else ""
 
 
 def list_members(

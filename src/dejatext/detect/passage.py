@@ -10,7 +10,7 @@ from dejatext.detect.checked import Kind, SentencePair, SpanPairs
 from dejatext.index.origin import Origin
 from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.document import Span
-from dejatext.text.tokens import Words, count_words
+from dejatext.text.tokens import Words, copy_records, count_words
 
 LINK = np.dtype(
     [
@@ -182,7 +182,7 @@ class Passage(NamedTuple):
 
     def moved(self, words: int, source_offset: int) -> "Passage":
         """The same, for texts that had so many words and code points cut from their fronts."""
-        links = self.links.copy()
+        links = copy_records(self.links)
         shift = source_offset * (links["end"] > 0)
         links["start"] += shift
         links["end"] += shift

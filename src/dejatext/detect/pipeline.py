@@ -166,10 +166,11 @@ def run_check(
         checked = list(survey.record(checked))
         caveats[:0] = survey.caveats()
     caveats += [*collection.doubts(checked), *collection.caveats, *_limits(settings, collection)]
-    stored = {source.name: source for outcome in outcomes for source in outcome.sources}
+    stored = (source for outcome in outcomes for source in outcome.sources)
+    listed = {source.name: source for source in chain(stored, collection.list_sources(checked))}
     return Result(
         tuple(checked),
-        tuple(sorted([*collection.sources, *stored.values()], key=lambda source: source.name)),
+        tuple(listed[name] for name in sorted(listed)),
         settings,
         tuple(caveats),
         tuple(Source.of(each.about, count_words(words)) for each, words in collection.templates),

@@ -37,6 +37,7 @@ _SEGMENT_BLOCKS = 1 << VALUE_BITS - 1  # leaves room for the document that close
 _MAX_REPEATS = 16  # postings of one key in one document, so that a refrain hides no other holder
 _REMOTE_TASK_SIZE = 5 * TASK_SIZE
 _RECORD_SIZE = 200  # what a document counts for besides its text
+_UNCOMPRESSED = 200_000_000  # code points that a run keeps in memory as they are, which is faster
 _THINNING = 4  # buckets in memory to one in a file, where a whole page is read anyway
 
 
@@ -58,18 +59,18 @@ class Encoder(NamedTuple):
     min_words: int
     embedding: Embedding | None
     compact: bool = False
-    """Whether to leave out the tokens and vectors that can be made again from the text."""
+    """For a library: without the tokens and vectors that can be made again from the text."""
     keep_words: bool = False
     """For documents that will be checked too, and so need not be cut into words again."""
 
-    def encode(self, document: Document, first_block: int) -> Columns:
+    def encode(self, document: Document, first_block: int, compress: bool) -> Columns:
         text = document.text if document.status.has_text else ""
         words = read_words(text)
         keys, offsets = seed_keys(words, self.min_words)
         postings = pack(keys, first_block + offsets // BLOCK)
         postings.sort()
         layout = spell_layout(document).encode()
-        chunks = [layout and zstandard.compress(layout), *pack_text(text)]
+        chunks = [layout and zstandard.compress(layout), *pack_text(text, compress)]
         row: Columns = {
             "postings": postings[: _thin(postings)],
             "lengths": np.array([len(text)], np.int64),
@@ -93,11 +94,13 @@ class Builder:
         """In batches, and in the order given. Documents are drawn only a little ahead."""
         sent: deque[list[Document]] = deque()
 
-        def tasks() -> Iterator[list[Document]]:
+        def tasks() -> Iterator[tuple[list[Document], bool]]:
             size = _REMOTE_TASK_SIZE if self.scratch else TASK_SIZE
+            room = 0 if self.scratch or self.encoder.compact else _UNCOMPRESSED
             for batch in batches(documents, lambda each: length_of(each) + _RECORD_SIZE, size):
                 sent.append([replace(d, text="", regions=(), pages=(), hidden=()) for d in batch])
-                yield batch
+                room -= sum(map(length_of, batch))
+                yield batch, room <= 0
 
         parcels: set[Path] = set()
         for batch, sizes in self.runner.map(partial(_encode, self.encoder, self.scratch), tasks()):
@@ -161,11 +164,11 @@ def write_file(
 
 
 def _encode(
-    encoder: Encoder, scratch: Path | None, documents: list[Document]
+    encoder: Encoder, scratch: Path | None, task: tuple[list[Document], bool]
 ) -> tuple[ArraySet | Path, list[tuple[int, int, int]]]:
-    rows, sizes, block = [], [], 0
+    (documents, compress), rows, sizes, block = task, [], [], 0
     for document in map(unwrap, documents):
-        rows.append(row := encoder.encode(document, block))
+        rows.append(row := encoder.encode(document, block, compress))
         blocks = count_blocks(row["lengths"].item())
         sizes.append((row["words"].item(), blocks, row["postings"].nbytes + row["chunks"].nbytes))
         block += blocks

@@ -14,7 +14,7 @@ from dejatext.index.origin import LEFT_OUT, Origin
 from dejatext.index.segment import Segment
 from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
-from dejatext.text.tokens import Words
+from dejatext.text.tokens import Words, copy_records
 
 _KEPT = 2048  # origins
 _SHORT = 16_000  # code points; such a text is mostly wanted whole
@@ -93,11 +93,9 @@ class Corpus:
         if (cut := self.members[member].segment.cut(entry)) is None:
             return read_words(self[number].text[span.start : span.end])
         if span.start == 0 and span.end >= self.length(number):
-            return cut.copy()
-        starts = cut["start"]
-        words = cut[
-            bisect_right(starts, span.start - 1) : bisect_right(starts, span.end - 1)
-        ].copy()
+            return copy_records(cut)
+        first, last = (bisect_right(cut["start"], edge - 1) for edge in (span.start, span.end))
+        words = copy_records(cut[first:last])
         words["start"] -= span.start
         words["end"] -= span.start
         return words

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from dataclasses import replace
 
 from dejatext.readers.names import escape_surrogates
 from dejatext.text.document import Document
@@ -21,9 +22,15 @@ def identify(document: Document) -> str:
     """
     if not document.origin:
         return f"text\n{document.name}\n{digest(document.text)}"
-    row = _ROW.fullmatch(document.origin)
+    origin = document.origin.partition("\0")[0]
+    row = _ROW.fullmatch(origin)
     has_id = row and not document.name.endswith(row[2])
-    return escape_surrogates(f"{row[1]}\n{document.name}" if row and has_id else document.origin)
+    return escape_surrogates(f"{row[1]}\n{document.name}" if row and has_id else origin)
+
+
+def as_version(document: Document, mark: str) -> Document:
+    """With the same identity, but an origin that tells it from other texts of that path."""
+    return replace(document, origin=document.origin and f"{document.origin}\0{mark}")
 
 
 def table_of(identity: str) -> str:

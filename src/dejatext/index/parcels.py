@@ -2,6 +2,7 @@
 so the coordinator sees only what each document is called and what is known about it."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -95,7 +96,8 @@ def _read_files(options: ReadOptions, base: Path, scratch: Path, paths: list[Pat
                 for each in batch:
                     about = {field.name: getattr(each, field.name) for field in fields(Document)}
                     about |= {"text": "", "name": each.name.removeprefix(prefix)}
-                    about |= {"reason": each.reason.replace(prefix, ""), "start": file.tell()}
+                    reason = re.sub(rf"(?<!\S){re.escape(prefix)}", "", each.reason)
+                    about |= {"reason": reason, "start": file.tell()}
                     file.write(each.text.encode("utf-8", "surrogatepass"))
                     about |= {"length": len(each.text), "digest": digest(each.text)}
                     parcels.append(Parcel(**about, file=path, end=file.tell()))

@@ -19,13 +19,22 @@ from dejatext.errors import InputError
 from dejatext.index.records import Records
 from dejatext.store.packed import PackedText
 from dejatext.store.pages import ArraySet, Pages
-from dejatext.store.postings import VALUE_BITS, VALUE_MASK, Hits, Postings, find_copying
+from dejatext.store.postings import (
+    VALUE_BITS,
+    VALUE_MASK,
+    Hits,
+    Postings,
+    find_copying,
+    index_postings,
+)
 from dejatext.tasks.kernel import as_int, kernel
 from dejatext.text.document import Document, Page, Region, Role, Span
 from dejatext.text.tokens import WORD, Words
 
 BLOCK = 512
 """A posting says in which block of so many code points its key begins."""
+
+_FEW = 256  # postings; in format 1 they may be unsorted, if there were as many workers
 
 
 class SegmentFiles(NamedTuple):
@@ -79,6 +88,12 @@ class Segment:
         self.records = records
         arrays.require(len(records.live) == len(self))
         self._postings = Postings(arrays["postings"], arrays["buckets"])
+        self._is_mapped = isinstance(arrays, Pages)
+        if self._is_mapped and len(arrays["postings"]) <= _FEW:
+            few = np.sort(arrays.read("postings"))
+            if (few != arrays["postings"]).any():
+                arrays.require(bool((few & np.uint64(VALUE_MASK) < self._all_blocks).all()))
+                self._postings, self._is_mapped = Postings(few, index_postings(few)), False
         self._vetted = np.zeros(len(arrays["buckets"]) // 8 + 1, np.uint8)
         self._searched = False
         self.let_go()
@@ -109,7 +124,7 @@ class Segment:
 
     def find(self, keys: NDArray[np.uint64]) -> Hits:
         """A first search may be the only one, so it too keeps little of a file in memory."""
-        if not isinstance(self.arrays, Pages):
+        if not self._is_mapped:
             return self._find(keys)
         first, self._searched = not self._searched, True
         if not (first or self.frugal):
@@ -120,7 +135,7 @@ class Segment:
 
     def _find(self, keys: NDArray[np.uint64]) -> Hits:
         postings = self._postings
-        if isinstance(self.arrays, Pages):
+        if self._is_mapped:
             # Whole buckets are checked, or damage could make a key seem absent.
             buckets, bounds = postings.bucket_of(keys), postings.buckets
             self.arrays.check("buckets", buckets, buckets + 2)

@@ -1,4 +1,4 @@
-"""Text that is kept compressed, and read back a slice at a time."""
+"""Text that is kept in chunks, compressed or not, and read back a slice at a time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +13,16 @@ class Chunks(Protocol):
     def __getitem__(self, where: slice, /) -> Sequence[bytes]: ...
 
 
-def pack_text(text: str) -> list[bytes]:
-    compress = zstandard.ZstdCompressor(level=1).compress
+def pack_text(text: str, compress: bool = True) -> list[bytes]:
     parts = (text[at : at + _CHUNK] for at in range(0, len(text), _CHUNK))
-    return [compress(part.encode("utf-8", "surrogatepass")) for part in parts]
+    chunks = (part.encode("utf-8", "surrogatepass") for part in parts)
+    return list(map(zstandard.ZstdCompressor(level=1).compress, chunks) if compress else chunks)
+
+
+def _unpack(chunk: bytes) -> str:
+    """No UTF-8 begins as a frame does."""
+    is_frame = chunk.startswith(zstandard.FRAME_HEADER)
+    return (zstandard.decompress(chunk) if is_frame else chunk).decode("utf-8", "surrogatepass")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,5 +37,5 @@ class PackedText:
     def __getitem__(self, where: slice) -> str:
         start, end, _ = where.indices(self.length)
         chunks = self.chunks[start // _CHUNK : -(-end // _CHUNK)]
-        text = "".join(zstandard.decompress(c).decode("utf-8", "surrogatepass") for c in chunks)
+        text = "".join(map(_unpack, chunks))
         return text[start % _CHUNK :][: max(0, end - start)]

@@ -39,6 +39,9 @@ class DamagedFileError(InputError):
         self.path = path
         self.problem = problem
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path, self.problem)
+
 
 def write_pages(path: Path, arrays: Mapping[str, NDArray[Any]], *, sync: bool = True) -> None:
     """Write a new file and sync it. Its name enters its checksums, so it cannot be renamed.

@@ -68,6 +68,11 @@ def tokenise(text: str) -> Words:
     return cut_words(code_points(text), *character_table())
 
 
+def copy_records(records: NDArray[np.void]) -> NDArray[np.void]:
+    """As bytes. NumPy would go field by field, which takes many times as long."""
+    return records.view(np.uint8).copy().view(records.dtype)
+
+
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 

@@ -20,7 +20,7 @@ from dejatext.text.document import Span
 from dejatext.text.masks import Mask, edges_of, stretches_of
 from dejatext.text.rarity import COMMON, read_words
 from dejatext.text.structure.quotations import MAX_LENGTH, find_overlong, find_quotations
-from dejatext.text.tokens import WHOLE, Words, count_words
+from dejatext.text.tokens import WHOLE, Words, copy_records, count_words
 
 _MIN_ECHO = 10  # fewer words of common wording are not worth showing
 _TRIFLE_WORDS, _TRIFLE_GAIN = 20, 3.0
@@ -67,7 +67,7 @@ class Weigher:
         # Words that are known to be common, or a ring's, need not be weighed for every holder.
         settled = np.zeros(len(self._words), np.bool_)
         for origin, passage in sorted((e for e in self._found if e[0].peer), key=strongest_first):
-            passage = passage._replace(links=passage.links.copy())
+            passage = passage._replace(links=copy_records(passage.links))
             passage.links["holders"] = 2
             unsettled = passage.tied & ~settled[passage.start : passage.end]
             if np.count_nonzero(unsettled) < min(self._shortest, len(unsettled) / 2):

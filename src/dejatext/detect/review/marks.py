@@ -165,8 +165,8 @@ class Marks:
         if len(places):
             there = Span(int(places.min()), int(places.max())).widened(_CONTEXT)
             near = Span(max(near.start, there.start), min(near.end, there.end))
-        spelled = " ".join(citation.of(self._document.text).split())
-        return spelled in " ".join(origin.text[near.start : near.end].split())
+        ours, theirs = citation.of(self._document.text), origin.text[near.start : near.end]
+        return ours in theirs or " ".join(ours.split()) in " ".join(theirs.split())
 
     def _reach(self, citation: Span, quotations: Edges, passage: Passage) -> tuple[slice, slice]:
         """A citation's sentence, and all the words that it covers.

@@ -9,7 +9,7 @@ from dejatext.text.patterns import lazy
 from dejatext.text.structure.citations import CAPITAL, NAME, YEAR
 
 _HEADING = lazy(
-    r"\n[ \t#*_]*+(?=[^\n]{0,50}+[ \t\r]*\n)(?:[\dIVX]+\.?[ \t]+)?(?i:"
+    r"\n[ \t#*_]*+(?=\w.{1,49}+[ \t\r]*\n)(?:[\dIVX]+\.?[ \t]+)?(?i:"
     r"(?:list of |selected )?references|reference list|bibliography|works (?:cited|consulted)"
     r"|literature(?: cited)?|sources|(?:foot|end)?notes"
     r"|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?|bibliogra(?:ph|f)i[ea]|bibliografía"

@@ -95,7 +95,7 @@ _CITATION = lazy(
     )
 )
 # Trying the whole pattern at every letter would take five times as long.
-_START = lazy(r"[(（\[［【⁽¹²³⁰⁴-⁹\d]")
+_START = lazy(r"[(（\[［【⁽¹²³⁰⁴-⁹0-9]")
 _LINK = lazy(
     rf"[{_CLOSE}](?<=\S.)(?P<link>[\s.,:—–-]{{1,6}}"
     rf"(?i:(?:source|from|retrieved from|available at|see|quelle|fuente|источник):?\s)?"
@@ -109,13 +109,11 @@ _IN_PROSE = lazy(
     re.IGNORECASE,
 )
 # Spares most text the slower search for `_IN_PROSE`. One pattern for all would be slow too.
-_PROSE_HINTS = [
-    lazy(hint)
-    for hint in (
-        *("graph", "line", "Line", "page", "Page", "erse", "cene", "tanza", "Absatz", "Zeile"),
-        *("Seite", "ligne", "párrafo", "línea", "página", "абзац", "строк", "страниц"),
-    )
-]
+_PROSE_HINTS = (
+    *("graph", "line", "Line", "page", "Page", "erse", "cene", "tanza", "Absatz", "Zeile"),
+    *("Seite", "ligne", "párrafo", "línea", "página", "абзац", "строк", "страниц"),
+)
+_LINK_HINTS = "://", "www.", "doi:", ".com", ".org", ".edu", ".gov", ".net"
 
 _BEFORE_YEAR = lazy(rf"(?P<author>{_AUTHOR})(?P<sure>['’]s?|{_OTHERS}(?:['’]s)?)?\s?$")
 _BEFORE_THING = lazy(
@@ -167,9 +165,10 @@ def find_citations(text: str, within: Span, listed: Container[str] = ()) -> list
             if citation := _in_brackets(text, span, listed) if is_bracket else span:
                 citations.append(citation)
                 at = span.end
-    citations += (
-        Span(*link.span("link")) for link in _LINK.finditer(text, within.start, within.end)
-    )
+    part = within.of(text)
+    if any(hint in part for hint in _LINK_HINTS):
+        links = _LINK.finditer(text, within.start, within.end)
+        citations += (Span(*link.span("link")) for link in links)
     places = [
         place
         for place in _places_in_prose(text, within)
@@ -180,8 +179,10 @@ def find_citations(text: str, within: Span, listed: Container[str] = ()) -> list
 
 def _places_in_prose(text: str, within: Span) -> list[Span]:
     """Such as "in paragraph 3", in a sentence that quotes or reports what stands there."""
-    hints = (hit for each in _PROSE_HINTS for hit in each.finditer(text, within.start, within.end))
-    found = (_IN_PROSE.search(text, max(0, hint.start() - 15), hint.end() + 20) for hint in hints)
+    part = within.of(text)
+    hints = (hit for each in _PROSE_HINTS if each in part for hit in re.finditer(each, part))
+    near = (Span(within.start + hit.start(), within.start + hit.end()) for hit in hints)
+    found = (_IN_PROSE.search(text, max(0, hint.start - 15), hint.end + 20) for hint in near)
     spans = {Span(*each.span()) for each in found if each}
     return [span for span in spans if _reports(" ".join(_sentence_around(text, span)))]
 
