@@ -1,6 +1,6 @@
 # Needs only Python 3.11 or later, and make. Choose another Python with `make PYTHON=python3.13`.
 # The OCR tests also need Tesseract, the browser tests Chromium, and the tests of --web MediaWiki
-# (Debian: tesseract-ocr, chromium, and mediawiki with php-cli and php-sqlite3).
+# (Debian: tesseract-ocr, chromium-headless-shell, and mediawiki with php-cli and php-sqlite3).
 # They skip without them, unless CI is set.
 PYTHON ?= python3
 VENV ?= .venv
@@ -12,8 +12,8 @@ INSTALLED := $(VENV)/.installed
 demo: $(INSTALLED)
 	$(BIN)/dejatext check examples/essays --against examples/sources
 
-test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+test: setup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -21,7 +21,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A first check fetches the model and compiles the kernels, which each test process would else do.
 setup: $(INSTALLED)
+	$(BIN)/dejatext check examples/essays --against examples/sources --json - >/dev/null
 
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dejatext needs Python 3.11 or later. Name one with make PYTHON=...")'

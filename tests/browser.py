@@ -1,4 +1,4 @@
-"""A real browser for tests: Playwright drives the `chromium` on PATH, and downloads nothing.
+"""A real browser for tests: Playwright drives the Chromium on PATH, and downloads nothing.
 
 conftest.py offers these fixtures to every test.
 """
@@ -16,7 +16,8 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--no
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium")
+    # The shell is the same engine without windows, and takes less than half the time.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not installed")
     with sync_playwright() as playwright:

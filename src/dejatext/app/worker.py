@@ -1,5 +1,6 @@
 """The process that runs one job. It reads one line of JSON, and answers with lines of news."""
 
+import gc
 import json
 import os
 import shutil
@@ -60,6 +61,7 @@ class _News(Progress):
 
 
 def main() -> None:
+    gc.set_threshold(500_000)  # As the command does, and for the same reason.
     news = _News()
     job = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_server, daemon=True).start()

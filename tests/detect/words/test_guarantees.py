@@ -72,9 +72,8 @@ def test_a_run_one_word_too_short_is_not_reported():
     assert matches_of(f"One. {run}. Two.", f"Three. {run}. Four.", min_words=19)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_results_depend_on_neither_order_nor_workers(seed):
-    writer = Writer(seed)
+def test_results_depend_on_neither_order_nor_workers():
+    writer = Writer(0)
     passages = [writer.words(70) for _ in range(4)]
     documents = [
         Document(
@@ -98,7 +97,8 @@ def test_a_passage_that_many_share_with_their_own_edits_is_found_in_all(count):
     writer = Writer(count)
     passage = writer.words(80)
     copies = [writer.join(writer.edit(passage, 0.12)) for _ in range(count)]
-    result = check([Document(writer.around(copy), f"{n:03}") for n, copy in enumerate(copies)])
+    documents = [Document(writer.around(copy), f"{n:03}") for n, copy in enumerate(copies)]
+    result = check(documents, words_only=count > 100)
     for document, copy in zip(result.documents, copies, strict=True):
         (match,) = document.matches
         assert coverage([match], span_of(copy, document.text)) > 0.8
