@@ -38,7 +38,6 @@ _MAX_REPEATS = 16  # postings of one key in one document, so that a refrain hide
 _REMOTE_TASK_SIZE = 5 * TASK_SIZE
 _RECORD_SIZE = 200  # what a document counts for besides its text
 _UNCOMPRESSED = 200_000_000  # code points that a run keeps in memory as they are, which is faster
-_THINNING = 4  # buckets in memory to one in a file, where a whole page is read anyway
 
 
 class Encoded(NamedTuple):
@@ -181,8 +180,7 @@ def _encode(
 def save_segment(
     folder: Path, runner: Runner, scratch: Path | None, group: list[Entry]
 ) -> SegmentFiles:
-    words, meaning = merge(group, runner, scratch)
-    words["buckets"] = words["buckets"][:: min(_THINNING, len(words["buckets"]) - 1)]
+    words, meaning = merge(group, runner, scratch, for_file=True)
     write = partial(write_file, folder, sync=folder != scratch)
     files = SegmentFiles(write("words", words), write("meaning", meaning) if meaning else "")
     if scratch:

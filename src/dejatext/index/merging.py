@@ -63,7 +63,7 @@ def as_batch(segment: Segment) -> ArraySet:
 
 
 def merge(
-    entries: list[Entry], runner: Runner, spill: Path | None = None
+    entries: list[Entry], runner: Runner, spill: Path | None = None, for_file: bool = False
 ) -> tuple[Columns, Columns | None]:
     """The arrays of words and of meaning. No text is cut into words again.
 
@@ -72,7 +72,7 @@ def merge(
     """
     columns = merge_columns(entries, runner, spill)
     words = {name: columns.pop(name) for name in ("postings", "lengths", "words", "chunks")}
-    words["buckets"] = index_postings(words["postings"])
+    words["buckets"] = index_postings(words["postings"], for_file)
     words["first_chunks"] = columns["chunk_sizes.starts"]
     words["chunk_starts"] = np.append(0, np.cumsum(columns["chunk_sizes"]))
     words |= {name: columns[name] for name in ("cut", "cut.starts") if name in columns}

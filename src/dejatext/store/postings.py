@@ -19,6 +19,7 @@ Hits = tuple[NDArray[np.uint64], NDArray[np.uint32], NDArray[np.uint32]]
 
 _MOST_COPIED = 1 << 22  # postings
 _BUCKET_POSTINGS = 8
+_FILE_BUCKET_POSTINGS = 32  # A whole page is read anyway.
 _AT_ONCE = 256  # keys
 
 
@@ -44,9 +45,10 @@ class Postings:
         return (keys >> _bucket_shift(self.buckets)).view(np.int64)
 
 
-def index_postings(entries: NDArray[np.uint64]) -> NDArray[np.uint32]:
+def index_postings(entries: NDArray[np.uint64], for_file: bool = False) -> NDArray[np.uint32]:
     """The `buckets` of sorted postings."""
-    buckets = np.zeros(2 ** (len(entries) // _BUCKET_POSTINGS).bit_length() + 1, np.uint32)
+    size = _FILE_BUCKET_POSTINGS if for_file else _BUCKET_POSTINGS
+    buckets = np.zeros(2 ** (len(entries) // size).bit_length() + 1, np.uint32)
     shift = _bucket_shift(buckets)
     for start in range(0, len(entries), STRETCH // 8):
         _count_buckets(entries[start : start + STRETCH // 8], shift, buckets)

@@ -10,15 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prose import Writer
 
-from dejatext.detect.words import anchors, chains, runs
+from dejatext.detect.words import anchors, chains
+from dejatext.detect.words.runs import find_runs
 from dejatext.detect.words.votes import drop_lonely, keep_crowded
 from dejatext.fingerprint.seeds import REACH, RUN_KEY, seed_keys
 from dejatext.text.rarity import COMMON, read_words
 
 # Steps are compiled only within kernels, so these are compiled again with a way in from Python.
-find_anchors, chain_anchors, find_runs = (
-    numba.njit(step) for step in (anchors.find_anchors, chains.chain_anchors, runs.find_runs)
-)
+find_anchors, chain_anchors = map(numba.njit, (anchors.find_anchors, chains.chain_anchors))
 
 SEEDS = st.integers(0, 10**6)
 FEW_WORDS = st.lists(st.sampled_from(["a", "the", "of"]), max_size=120)

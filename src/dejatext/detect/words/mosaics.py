@@ -4,11 +4,9 @@ By itself such a phrase is too short to report. Near the others it is no chance.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dejatext.detect.passage import LINK, Passage
 from dejatext.detect.words.runs import find_runs
-from dejatext.tasks.kernel import kernel
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import WHOLE, Words
 
@@ -26,7 +24,7 @@ def find_phrases(
     if not any(p.summary and (p.exact & ~p.links["certain"]).any() for p in passages):
         return []
     least = max(_PHRASE, round(_PHRASE_SHARE * min_words))
-    partner = _find_runs(suspicious, source, least)
+    partner = find_runs(suspicious, source, least)
     follows = np.append(False, (partner[:-1] >= 0) & (np.diff(partner) == 1))
     firsts = np.flatnonzero((partner >= 0) & ~follows)
     ends = np.flatnonzero((partner >= 0) & ~np.append(follows[1:], False)) + 1
@@ -44,11 +42,6 @@ def find_phrases(
     if len(known) < _MIN_KNOWN:
         return []
     return [each for each in phrases if any(abs(each.start - at) <= _NEAR for at in known)]
-
-
-@kernel
-def _find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.int32]:
-    return find_runs(suspicious, source, min_words)
 
 
 def _phrase(start: int, theirs: Words) -> Passage:

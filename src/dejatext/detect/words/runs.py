@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.tasks.kernel import as_int, step
+from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.tokens import WHOLE, Words
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -43,7 +43,7 @@ def _may_share_run(suspicious: Words, source: Words, min_words: int) -> bool:
     return False
 
 
-@step
+@kernel
 def find_runs(suspicious: Words, source: Words, min_words: int) -> NDArray[np.int32]:
     """For each suspicious word in a shared run of `min_words`, its source word; else -1.
 
