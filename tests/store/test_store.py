@@ -31,7 +31,8 @@ def test_postings_agree_with_a_scan(pairs, copies, absent):
 @given(st.integers(0, 210_000), st.integers(0, 210_000))
 def test_packed_text_slices_as_a_string_does(start, end):
     text = "".join(f"{number}é𝒜\ud800" for number in range(25_000))
-    assert PackedText(pack_text(text), len(text))[start:end] == text[start:end]
+    for compress in True, False:
+        assert PackedText(pack_text(text, compress), len(text))[start:end] == text[start:end]
 
 
 def test_a_failed_write_leaves_the_old_file_alone(tmp_path):

@@ -37,7 +37,7 @@ _SEGMENT_BLOCKS = 1 << VALUE_BITS - 1  # leaves room for the document that close
 _MAX_REPEATS = 16  # postings of one key in one document, so that a refrain hides no other holder
 _REMOTE_TASK_SIZE = 5 * TASK_SIZE
 _RECORD_SIZE = 200  # what a document counts for besides its text
-_UNCOMPRESSED = 200_000_000  # code points that a run keeps in memory as they are, which is faster
+_UNCOMPRESSED = 50_000_000  # code points that a run keeps in memory as they are, which is faster
 
 
 class Encoded(NamedTuple):

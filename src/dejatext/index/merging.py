@@ -90,8 +90,9 @@ def merge_columns(entries: list[Entry], runner: Runner, spill: Path | None = Non
     held.clear()
 
     sizes: defaultdict[str, NDArray[np.int64]] = defaultdict(lambda: np.zeros(count + 1, np.int64))
-    types, blocks, tally = {}, np.zeros(count + 1, np.int64), np.zeros(256, np.int64)
-    for batch, (numbers, places) in batches:
+    types, blocks = {}, np.zeros(count + 1, np.int64)
+    tallies = np.zeros((len(batches), 256), np.int64)
+    for (batch, (numbers, places)), tally in zip(batches, tallies, strict=True):
         arrays = _open(batch)
         for name in (each for each in arrays if f"{each}.starts" in arrays and each != "postings"):
             sizes[name][places + 1] = np.diff(arrays[f"{name}.starts"])[numbers]
@@ -101,15 +102,20 @@ def merge_columns(entries: list[Entry], runner: Runner, spill: Path | None = Non
             _count(arrays["postings"], _moves(arrays, numbers, places), tally)
 
     # Postings go to bins by the first bits of their keys, and each bin is then sorted by itself.
-    bits = min(8, (max(2 * runner.workers, int(tally.sum()) // _BIN_POSTINGS) - 1).bit_length())
-    bounds = np.append(0, np.cumsum(tally.reshape(1 << bits, -1).sum(axis=1)))
-    postings, cursors = _allocate(int(bounds[-1]), np.uint64, spill), bounds[:-1].copy()
+    bits = min(8, (max(2 * runner.workers, int(tallies.sum()) // _BIN_POSTINGS) - 1).bit_length())
+    shares = tallies.reshape(len(batches), 1 << bits, -1).sum(axis=2)
+    bounds = np.append(0, np.cumsum(shares.sum(axis=0)))
+    cursors = bounds[:-1] + np.cumsum(shares, axis=0) - shares  # Each batch has a room of its own.
+    postings = _allocate(int(bounds[-1]), np.uint64, spill)
     columns, first_blocks = {"postings": postings}, np.cumsum(blocks)
     for name, kind in types.items():
         starts = columns[f"{name}.starts"] = np.cumsum(sizes.pop(name))
         columns[name] = _allocate(int(starts[-1]), kind, spill)
-    while batches:
-        batch, (numbers, places) = batches.pop()
+    waiting = dict(enumerate(batches))
+    batches.clear()
+
+    def move(number: int) -> None:
+        batch, (numbers, places) = waiting.pop(number)
         arrays = _open(batch)
         for name, kind in types.items():
             starts = arrays[f"{name}.starts"] * kind.itemsize
@@ -117,7 +123,7 @@ def merge_columns(entries: list[Entry], runner: Runner, spill: Path | None = Non
             _copy(arrays[name].view(np.uint8), *ranges, kind.itemsize, columns[name].view(np.uint8))
         if "postings" in arrays:
             moves = _moves(arrays, numbers, first_blocks[places])
-            _scatter(arrays["postings"], moves, 64 - bits, cursors, postings)
+            _scatter(arrays["postings"], moves, 64 - bits, cursors[number].copy(), postings)
         for column in columns.values() if spill else ():
             let_go(column)
 
@@ -125,8 +131,9 @@ def merge_columns(entries: list[Entry], runner: Runner, spill: Path | None = Non
         postings[bounds[number] : bounds[number + 1]].sort()
         let_go(postings)
 
-    for _ in runner.map(sort, range(1 << bits)):
-        pass
+    for task, tasks in (move, len(waiting)), (sort, 1 << bits):
+        for _ in runner.map(task, range(tasks)):
+            pass
     return columns
 
 
