@@ -44,7 +44,7 @@ def load_result(path: Path) -> Result:
 
 
 def _typed(sentence: str) -> Caveat:
-    """Results used to be saved with sentences. Those that hold names get a twin without them."""
+    """For a saved result whose caveats are sentences. One with names gets a twin without them."""
     if sentence.startswith("Meaning was not checked."):
         return Caveat(Code.NO_MODEL)
     for code in Code.WORDS_ONLY, Code.ONLY_NAMED, Code.NO_GUARANTEE:

@@ -66,7 +66,7 @@ def with_stored(documents: Iterable[Document], libraries: Sequence[Opened]) -> I
 
 def apart_from(checked: Iterable[Document], sources: Iterable[Document]) -> Iterator[Document]:
     """A source is no copy of a library's document that once lay at its path with another text."""
-    texts = {document.origin: document.text for document in checked}
+    texts = {document.origin: document.text for document in checked if document.origin}
     for source in sources:
         is_other = source.origin in texts and digest_of(source) != digest(texts[source.origin])
         yield as_version(source, "") if is_other else source

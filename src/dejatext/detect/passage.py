@@ -211,7 +211,7 @@ def _within(links: Links, start: int, end: int) -> Links:
     """Without the ties to words outside [start, end) of the source."""
     outside = (links["end"] > 0) & ((links["start"] < start) | (links["end"] > end))
     if outside.any():
-        links = links.copy()
+        links = copy_records(links)
         for name in BY_WORDS:
             links[name][outside] = 0
         links["joined"][1:] &= ~outside[:-1]

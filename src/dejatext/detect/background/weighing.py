@@ -137,7 +137,7 @@ class Weigher:
         for part in _parts(failed._replace(summary=False), failed.copied):
             if count_words(self._words[part.start : part.end]) >= self._shortest:
                 for holder, found in [(origin, part), *self._sources.find(part, self._shortest)]:
-                    links = found.links.copy()
+                    links = copy_records(found.links)
                     links["common"] = True
                     yield holder, found._replace(links=links)
 

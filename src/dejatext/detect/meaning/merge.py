@@ -11,7 +11,7 @@ from dejatext.detect.passage import BY_WORDS, LINK, Links, Passage
 from dejatext.similarity.embedding import Embedding, unit_rows
 from dejatext.similarity.sentences import Sentences
 from dejatext.text.document import Span
-from dejatext.text.tokens import Words, count_words
+from dejatext.text.tokens import Words, copy_records, count_words
 
 _TOUCHED = 0.3  # a sentence with more of its words in a passage was for words to judge
 _AT_ONCE = 64  # sentences that are paired in one step
@@ -55,7 +55,7 @@ class Merger:
 
     def _vouch(self, passage: Passage, chains: Sequence[Chain], theirs: Sentences) -> Passage:
         """Give it the pairs of the chains that run through it."""
-        links = passage.links.copy()
+        links = copy_records(passage.links)
         first, last = self._ours.within(passage.span(self._words))
         low, high = theirs.within(passage.source_span)
         for chain in chains:
@@ -68,7 +68,7 @@ class Merger:
 
     def _pair_up(self, passage: Passage, theirs: Sentences) -> Passage:
         """Give each sentence that has no counterpart yet the nearest in its source."""
-        links = passage.links.copy()
+        links = copy_records(passage.links)
         first, last = self._ours.within(passage.span(self._words))
         for start in range(first, last, _AT_ONCE):
             end = min(last, start + _AT_ONCE)

@@ -7,7 +7,7 @@ import numpy as np
 from dejatext.detect.passage import Found, Passage
 from dejatext.detect.words.aligner import align_words
 from dejatext.index.origin import Origin
-from dejatext.text.tokens import Words, count_words
+from dejatext.text.tokens import Words, copy_records, count_words
 
 _MIN_RUN = 8  # words: a single question of a form is shorter than an ordinary match
 _MAX_GAP = 2  # a longer gap is the writer's answer
@@ -28,7 +28,7 @@ def without(words: Words, template: Sequence[Found]) -> Words:
     """The words, with those of the template changed so that they match nothing."""
     if not template:
         return words
-    words = words.copy()
+    words = copy_records(words)
     for _, passage in template:
         for field in "hash", "stem", "rarity", "weight":
             words[field][passage.start : passage.end] = 0
