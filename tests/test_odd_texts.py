@@ -126,7 +126,7 @@ def test_an_interruption_still_ends_a_check(monkeypatch):
 
 
 def test_a_text_whose_meaning_fails_is_named_and_compared_by_words(monkeypatch, tmp_path):
-    poison(monkeypatch, sentences, "split_sentences")
+    poison(monkeypatch, sentences, "split_words")
     result = check(CLASS)
     assert [each.status for each in result.documents] == ["partly-read", "read", "read"]
     assert all(each.matches for each in result.documents)

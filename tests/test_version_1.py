@@ -41,7 +41,7 @@ def test_a_library_with_vectors():
         [("paraphrased", "sources/fog-signals.txt")],
         [("translated", "sources/lighthouse-history.txt")],
     ]
-    library.add("essays/ada-honest.txt")
+    library.add(dejatext.Document("Nothing that any essay has.", "other"))
     library.compact()
     assert dejatext.check(essays, library).documents == result.documents
 

@@ -68,6 +68,18 @@ class SentencePair:
 
 
 @dataclass(frozen=True, slots=True)
+class Terms:
+    """The uncommon words of a reworded passage, and who has them."""
+
+    count: int
+    """How many different ones it has."""
+    shared: tuple[Span, ...]
+    """Those that its passage in the source has too, each where the document first uses it."""
+    next_best: int
+    """The most that any other text has in one place. The fewer, the more the source stands out."""
+
+
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     """A passage of a source with a few lines around it, and the offset at which they begin."""
 
@@ -140,6 +152,8 @@ class Match:
     """None unless the source is another submission, and was weighed against the class."""
     shared_passage: int | None = None
     """The matches that have one number, in any document, are one ring or one common passage."""
+    terms: Terms | None = None
+    """None unless it is paraphrased or summarised, and meaning was compared."""
 
     @property
     def sources(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.usage import Usage
@@ -18,12 +18,15 @@ from dejatext.detect.words.template import find_template
 from dejatext.index.corpus import Corpus
 from dejatext.index.origin import Origin
 from dejatext.similarity.embedding import Embedding
-from dejatext.similarity.windows import FAILED
+from dejatext.similarity.sentences import FAILED, read_sentences, without_lists
 from dejatext.tasks.failures import Failure, attempt
 from dejatext.text.disguises import find_disguises
 from dejatext.text.document import Document, Span, Status
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, count_words
+
+if TYPE_CHECKING:
+    from dejatext.detect.meaning import MeaningMatcher
 
 
 class Job(NamedTuple):
@@ -56,12 +59,16 @@ class Checker:
     @cached_property
     def matchers(self) -> list[Matcher]:
         """In the order in which they run."""
-        matchers = [self.classic or WordMatcher(self.corpus, self.settings.min_words)]
-        if self.embedding:
-            from dejatext.detect.meaning.matcher import MeaningMatcher
+        words = self.classic or WordMatcher(self.corpus, self.settings.min_words)
+        return [words, self._meaning] if self._meaning else [words]
 
-            matchers.append(MeaningMatcher(self.corpus, self.embedding, self.settings.min_words))
-        return matchers
+    @cached_property
+    def _meaning(self) -> "MeaningMatcher | None":
+        if not self.embedding:
+            return None
+        from dejatext.detect.meaning import MeaningMatcher
+
+        return MeaningMatcher(self.corpus, self.embedding, self.settings.min_words)
 
     def check_batch(self, batch: list[Job]) -> list[Outcome]:
         """An unexpected error costs one document alone, and its status says so."""
@@ -79,7 +86,12 @@ class Checker:
         text, min_words = document.text * document.status.has_text, self.settings.min_words
         words = read_words(text) if number is None else self.corpus.cut(number, Span(0, len(text)))
         supplied = find_template(words, self.templates)
-        query, findings = Query(document.name, text, words, owner, number, supplied), Findings()
+        sentences, uncovered = None, list[str]()
+        if self.embedding:
+            sentences, uncovered = read_sentences(text, words, self.embedding.languages)
+            sentences = without_lists(sentences)
+        query = Query(document.name, text, words, owner, number, supplied, sentences)
+        findings = Findings()
         for matcher in self.matchers:
             matcher.match(query, findings)
 
@@ -94,6 +106,9 @@ class Checker:
         claims = claim_words(words, supplied + found, min_words)
         many = self.settings.ignore_shared_by
         matches, listed = review(document, words, claims, holders, sharing, many)
+        if self._meaning:
+            numbers = {origin.name: origin.number for origin, _ in supplied + found}
+            matches = tuple(self._meaning.explain(m, query, numbers[m.source]) for m in matches)
 
         checked = replace(
             _unmatched(document),
@@ -102,12 +117,12 @@ class Checker:
             flags=tuple(sorted({*document.flags, *find_disguises(text)})),
             listed_words=listed,
         )
-        if FAILED in findings.uncovered:
+        if FAILED in uncovered:
             checked = checked.in_part("was compared by its words alone, after an error")
         named = {name for match in matches for name in match.sources}
         stored = {o.name: o for o, _ in found if o.library and o.name in named}.values()
         sources = [Source.of(replace(o.about, name=o.name), o.words, o.library) for o in stored]
-        return Outcome(checked, findings.uncovered, sources)
+        return Outcome(checked, uncovered, sources)
 
 
 def _unmatched(document: Document) -> CheckedDocument:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from dejatext.detect.holders import Holding
 from dejatext.detect.passage import Found
+from dejatext.similarity.sentences import Sentences
 from dejatext.text.tokens import Words
 
 
@@ -21,6 +22,8 @@ class Query:
     """Its place in the corpus, if it is searched too."""
     supplied: list[Found] = field(default_factory=list)
     """Its passages from templates, which must match nothing else."""
+    sentences: Sentences | None = None
+    """None if only words are compared."""
 
 
 @dataclass(slots=True)
@@ -31,8 +34,6 @@ class Findings:
     """They may overlap. Review gives each word to one of them."""
     holdings: list[Holding] = field(default_factory=list)
     """Where retrieval saw the document's text, whether or not that was aligned."""
-    uncovered: list[str] = field(default_factory=list)
-    """Its languages that were not compared by meaning."""
 
 
 class Matcher(Protocol):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dejatext.detect.checked import Match
 from dejatext.detect.holders import Holders
-from dejatext.detect.matcher import Query
+from dejatext.detect.matcher import Findings, Query
 from dejatext.detect.options import CheckOptions, Model
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.detect.review.claims import Claim, claim_words
@@ -26,6 +26,7 @@ from dejatext.text.tokens import Words, count_words
 
 if TYPE_CHECKING:
     from dejatext.similarity.embedding import Embedding
+    from dejatext.similarity.sentences import Sentences
 
 
 def align(
@@ -47,8 +48,7 @@ def align(
     embedding, caveats = options.load_embedding(Progress())
     if not (embedding or words_only or options.is_classic):
         warnings.warn(" ".join(map(str, caveats)), stacklevel=2)
-    words, claims = PairAligner(min_words, embedding, options.method).claims(document, other)
-    return review(document, words, claims, Holders([]))[0]
+    return PairAligner(min_words, embedding, options.method).matches(document, other)
 
 
 def _read_one(given: Input) -> Document:
@@ -75,15 +75,38 @@ class PairAligner:
 
             self._classic = DETECTORS[method].align, cache(DETECTORS[method].read)
         if embedding:
-            from dejatext.similarity.windows import read_meaning
+            from dejatext.detect.meaning import MeaningMatcher
+            from dejatext.index.builder import Encoder, build_corpus
+            from dejatext.similarity.sentences import read_sentences, without_lists
 
-            self._meaning = embedding, cache(partial(read_meaning, embedding=embedding))
+            def search(text: str) -> MeaningMatcher:
+                corpus = build_corpus([Document(text, "")], Encoder(min_words, embedding))
+                return MeaningMatcher(corpus, embedding, min_words)
+
+            def split(text: str) -> "Sentences":
+                return without_lists(
+                    read_sentences(text, self._words(text), embedding.languages)[0]
+                )
+
+            self._meaning = cache(search), cache(split)
+
+    def matches(self, document: Document, source: Document) -> tuple[Match, ...]:
+        """With their groups and all their evidence."""
+        words, claims = self.claims(document, source)
+        matches = review(document, words, claims, Holders([]))[0]
+        if not self._meaning:
+            return matches
+        matcher, query = (
+            self._meaning[0](source.text),
+            Query(document.name, document.text, words, 0),
+        )
+        return tuple(matcher.explain(match, query, 0) for match in matches)
 
     def claims(
         self, document: Document, source: Document, *, overlapping: bool = False
     ) -> tuple[Words, list[Claim]]:
         words, theirs = self._words(document.text), self._words(source.text)
-        origin = Origin(source.name, source.text, source, words=count_words(theirs))
+        origin = Origin(source.name, source.text, source, number=0, words=count_words(theirs))
         size = count_words(words) * origin.words
         if self._classic:
             from dejatext.detect.classic.matcher import to_passages
@@ -94,12 +117,11 @@ class PairAligner:
         else:
             found = [(origin, each) for each in align_words(words, theirs, self._min_words, size)]
         if self._meaning:
-            from dejatext.detect.meaning.matcher import extend_pair
-
-            embedding, read = self._meaning
-            meanings = read(document.text), read(source.text)
-            query = Query(document.name, document.text, words, owner=0)
-            found = extend_pair(found, query, origin, meanings, embedding, self._min_words)
+            search, split = self._meaning
+            query = Query(document.name, document.text, words, 0, sentences=split(document.text))
+            findings = Findings(found)
+            search(source.text).match(query, findings)
+            found = [(origin, passage) for _, passage in findings.passages]
         if overlapping:
             return words, [Claim(*each) for each in sorted(found, key=lambda each: each[1].start)]
         return words, claim_words(words, found, self._min_words)

@@ -1,5 +1,6 @@
 """A passage: words of a document tied to words of one source."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -25,6 +26,7 @@ LINK = np.dtype(
         ("opens_pair", np.bool_),  # it is the first word of our sentence
         ("foreign", np.bool_),  # the two sentences are in different languages
         ("chained", np.bool_),  # the sentences around agree too; if not, it is just the nearest
+        ("reworded", np.bool_),  # its passage is a rewrite, whatever phrases that has
         ("same", np.bool_),  # the whole words are equal, not just their stems
         ("joined", np.bool_),  # it continues the link before it in the source too
         ("in_step", np.bool_),  # it would, but for a word or two that were changed in between
@@ -65,6 +67,10 @@ class Passage(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.links)
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.start, self.end
 
     @property
     def source_span(self) -> Span:
@@ -178,7 +184,9 @@ class Passage(NamedTuple):
         if not self.summary:  # Unmatched words at an edge that stays stand for the source's there.
             low = self.source_start if start == self.start and not copied[0] else low
             high = self.source_end if end == self.end and not copied[-1] else high
-        return part._replace(links=_within(links, low, high), source_start=low, source_end=high)
+        return part._replace(
+            links=without_outside(links, low, high), source_start=low, source_end=high
+        )
 
     def moved(self, words: int, source_offset: int) -> "Passage":
         """The same, for texts that had so many words and code points cut from their fronts."""
@@ -201,13 +209,57 @@ def strongest_first(found: Found) -> tuple[float, str, int, int]:
     return -strength, origin.name, passage.start, passage.source_start
 
 
+def unite(passages: Sequence[Passage]) -> Passage:
+    """Of one source. Where they overlap, the first that ties words, or a sentence, prevails."""
+    start, end = min(p.start for p in passages), max(p.end for p in passages)
+    links, settled = np.zeros(end - start, LINK), np.zeros(end - start, np.bool_)
+    by_meaning = [name for name in LINK.names or () if name not in BY_WORDS]
+    for passage in passages:
+        own, place = passage.links, slice(passage.start - start, passage.end - start)
+        untied = ~settled[place], (own["sentence_end"] > 0) & (links["sentence_end"][place] == 0)
+        for fields, new in zip((BY_WORDS, by_meaning), untied, strict=True):
+            for name in fields if new.any() else ():
+                np.copyto(links[name][place], own[name], where=new)
+        for name in "joined", "in_step":  # What it goes on from may not be there.
+            links[name][place][1:] &= ~(untied[0][1:] & ~untied[0][:-1])
+        settled[place] |= own["end"].any()
+    source = min(p.source_start for p in passages), max(p.source_end for p in passages)
+    return Passage(start, links, *source)
+
+
+def tie_sentence(
+    links: Links, spans: NDArray[np.int64], cosine: float, foreign: bool | np.bool_ = False
+) -> None:
+    """Enter the source's sentences that say the same in the links of one of ours."""
+    links["sentence_start"], links["sentence_end"] = spans.min(), spans.max()
+    links["likeness"], links["foreign"] = cosine, foreign
+    links["opens_pair"][0] = True
+
+
+def shares_within(
+    ranges: NDArray[np.int64], places: Sequence[tuple[int, int]]
+) -> NDArray[np.float64]:
+    """For each range of words, the share that lies in any of the places."""
+    if not (places and len(ranges)):
+        return np.zeros(len(ranges))
+    marked = np.zeros(ranges[-1, 1], np.bool_)
+    for start, end in places:
+        marked[start:end] = True
+    return shares_marked(ranges, marked)
+
+
+def shares_marked(ranges: NDArray[np.int64], marked: NDArray[np.bool_]) -> NDArray[np.float64]:
+    before = np.append(0, np.cumsum(marked))[ranges]
+    return np.asarray(np.diff(before)[:, 0] / np.maximum(1, np.diff(ranges)[:, 0]))
+
+
 def _length(links: Links) -> float:
     """About how many code points the words have, going by those that are matched."""
     sizes = (links["end"] - links["start"])[links["end"] > 0]
     return len(links) * (float(np.median(sizes)) + 1) if len(sizes) else 0.0
 
 
-def _within(links: Links, start: int, end: int) -> Links:
+def without_outside(links: Links, start: int, end: int) -> Links:
     """Without the ties to words outside [start, end) of the source."""
     outside = (links["end"] > 0) & ((links["start"] < start) | (links["end"] > end))
     if outside.any():

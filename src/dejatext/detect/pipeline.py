@@ -158,7 +158,7 @@ def run_check(
 
             checked = add_style(checked, (d for _, d in collection.documents), runner, progress)
     if embedding:
-        from dejatext.detect.meaning.coverage import name_uncovered
+        from dejatext.detect.coverage import name_uncovered
 
         own = {each.checked.name: each.uncovered for each in outcomes}
         caveats += name_uncovered(own, collection.corpus, embedding)

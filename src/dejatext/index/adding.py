@@ -13,6 +13,7 @@ from dejatext.index.merging import Entry, join_columns, merge_columns
 from dejatext.index.records import Record
 from dejatext.index.segment import Segment
 from dejatext.index.settings import model_settings
+from dejatext.index.terms import has_terms, pack_terms, terms_of
 from dejatext.index.vectors import encode_meaning, pack_meaning
 from dejatext.index.writer import Writer
 from dejatext.readers.distinct import distinct_names
@@ -21,6 +22,7 @@ from dejatext.store.pages import ArraySet
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import TASK_SIZE, Runner, batches
 from dejatext.text.document import Document
+from dejatext.text.rarity import read_words
 
 _MOST_SECONDS = 30  # of work that is not yet committed
 
@@ -68,11 +70,23 @@ class Adder:
             ):
                 entries += (Entry(batch, number) for number in range(count))
                 self.progress.advance(count)
-            arrays = pack_meaning(merge_columns(entries, here), here)
+            columns = merge_columns(entries, here)
+            arrays = pack_meaning(columns, here) | pack_terms(columns, segment.blocks)
             row = row._replace(meaning=write_file(writer.folder, "meaning", arrays))
             writer.commit([row], settings=model_settings(embedding))
             documents += int(segment.records.live.sum())
         return documents
+
+    def complete_terms(self) -> None:
+        """Store the terms of format 1's segments, which each check would else make again."""
+        writer = self.writer
+        for row in [row for row in writer.catalogue.segments.values() if row.meaning]:
+            segment = writer.catalogue.open(row.id)
+            if (old := segment.meaning) and not has_terms(old):
+                self.progress.start("Reading the library for rewrites")
+                arrays = {name: old.read(name) for name in old}
+                arrays |= pack_terms(terms_of(segment), segment.blocks)
+                writer.commit([row._replace(meaning=write_file(writer.folder, "meaning", arrays))])
 
     def tidy(self, here: Runner) -> None:
         """The documents are safe by now, so a lack of room to merge in is no failure."""
@@ -102,5 +116,5 @@ class Adder:
 
 def _encode(embedding: Embedding, segment: Segment, entries: list[int]) -> tuple[int, ArraySet]:
     texts = (segment.text(entry)[:] if segment.records.live[entry] else "" for entry in entries)
-    rows = [encode_meaning(text, embedding, compact=True) for text in texts]
+    rows = [encode_meaning(text, read_words(text), embedding) for text in texts]
     return len(rows), ArraySet(join_columns(rows, kept=False))

@@ -58,7 +58,7 @@ class Encoder(NamedTuple):
     min_words: int
     embedding: Embedding | None
     compact: bool = False
-    """For a library: without the tokens and vectors that can be made again from the text."""
+    """For a library: all of its text is compressed."""
     keep_words: bool = False
     """For documents that will be checked too, and so need not be cut into words again."""
 
@@ -79,7 +79,7 @@ class Encoder(NamedTuple):
         }
         if self.keep_words:
             row["cut"] = words.view(np.uint8)
-        return row | (encode_meaning(text, self.embedding, self.compact) if self.embedding else {})
+        return row | (encode_meaning(text, words, self.embedding) if self.embedding else {})
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,6 +141,7 @@ class Index:
                 dropped, kept = (intake.earlier(), []) if replace else ([], intake.earlier())
                 writer.commit(changed=intake.relabelled, removed=dropped)
                 given_vectors = adder.complete_vectors()
+                adder.complete_terms()
             adder.tidy(here)
         renewed = {row.identity for row in stored}
         return Addition(

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from dejatext.index.segment import Segment, count_blocks
+from dejatext.index.terms import pack_terms, terms_of
 from dejatext.index.vectors import pack_meaning, unpack_meaning
 from dejatext.store.mapped import let_go
 from dejatext.store.pages import ArraySet, Pages
@@ -58,14 +59,14 @@ def as_batch(segment: Segment) -> ArraySet:
     columns |= {"lengths": segment.lengths, "lengths.starts": each}
     columns |= {"words": segment.words, "words.starts": each}
     if segment.meaning:
-        columns |= unpack_meaning(segment.meaning, len(segment))
+        columns |= unpack_meaning(segment.meaning, len(segment)) | terms_of(segment)
     return ArraySet(columns)
 
 
 def merge(
     entries: list[Entry], runner: Runner, spill: Path | None = None, for_file: bool = False
 ) -> tuple[Columns, Columns | None]:
-    """The arrays of words and of meaning. No text is cut into words again.
+    """The arrays of words and of meaning. No key or vector is made again.
 
     Empties `entries`, so that each batch is freed as soon as it is merged. With a `spill` folder,
     the large arrays lie in files there and take no memory.
@@ -76,7 +77,11 @@ def merge(
     words["first_chunks"] = columns["chunk_sizes.starts"]
     words["chunk_starts"] = np.append(0, np.cumsum(columns["chunk_sizes"]))
     words |= {name: columns[name] for name in ("cut", "cut.starts") if name in columns}
-    return words, pack_meaning(columns, runner) if "flags" in columns else None
+    if "flags" not in columns:
+        return words, None
+    terms = pack_terms(columns, count_blocks(words["lengths"]))
+    del columns["terms"]
+    return words, pack_meaning(columns, runner) | terms
 
 
 def merge_columns(entries: list[Entry], runner: Runner, spill: Path | None = None) -> Columns:

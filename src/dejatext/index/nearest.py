@@ -1,11 +1,14 @@
 """The one vector search: the windows of a corpus that are nearest to those of a document.
 
-Each language is searched by itself, among the sources and again among the documents being checked,
-so that none can crowd out another. A few thousand windows are all compared. Of more, the signs of
+A window is sought in the other languages only, since terms find a rewrite within one. Each is
+searched by itself, among the sources and again among the documents being checked, so that none can
+crowd out another.
+ A few thousand windows are all compared. Of more, the signs of
 about n ** 0.75 draw up a shortlist, whose true vectors decide.
 """
 
 import math
+import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,16 +19,20 @@ from numpy.typing import NDArray
 
 from dejatext.index.corpus import Corpus
 from dejatext.index.origin import LEFT_OUT
-from dejatext.index.vectors import SIGN_WORDS, Vectors, signs_of
-from dejatext.similarity.embedding import Embedding
+from dejatext.index.signs import SIGN_WORDS, measure_distances, multiply, signs_of, spread_signs
+from dejatext.index.vectors import CorpusSentences, Vectors
 from dejatext.similarity.token_table import DIMENSIONS, SCALE
+from dejatext.store.postings import find_range
 from dejatext.tasks.kernel import as_int, kernel, step
 
 _NEIGHBOURS = 6
 _EXACT_UP_TO = 6000  # windows
-_SHORTLIST = 10
+_EXACT_PAIRS = 600_000  # of a query and a window
+_KEPT_UP_TO = 40_000  # windows of a language in a segment, whose vectors are made only once
+_LONGLIST, _SHORTLIST = 24, 10
+_RUN = 128  # windows whose distances are measured in one step
 _MIN_ROUGH = 0.3  # the cosine that signs must promise
-_MAX_DISTANCE = 108  # signs in which a window may differ from a query and still get a closer look
+_MAX_DISTANCE = 104  # signs in which a window may differ from a query and still get a closer look
 # A score by signs, for a cosine of 1 and components that are normally distributed.
 _UNIT = math.sqrt(2 / math.pi) * SCALE * math.sqrt(DIMENSIONS)
 
@@ -47,6 +54,19 @@ class _Lists:
         self._numbers = np.flatnonzero(arrays.read("list_shelves") == language)
         self._starts = arrays.read("list_starts")
         self.size = int(np.diff(self._starts)[self._numbers].sum())
+        self._kept: tuple[NDArray[np.int64], NDArray[np.int8]] | None = None
+        self._making, self._asked = threading.Lock(), 0
+
+    def true_vectors(self, windows: NDArray[np.int64]) -> tuple[NDArray[np.int8], NDArray[np.intp]]:
+        """Vectors, and each window's row among them. Once many were asked for, all are kept."""
+        with self._making:
+            self._asked += len(windows)
+            if not self._kept and self.size <= min(_KEPT_UP_TO, 2 * self._asked):
+                self._kept = (every := self.windows()), self.vectors.of(every)
+        if self._kept:
+            return self._kept[1], self._kept[0].searchsorted(windows)
+        distinct, which = np.unique(windows, return_inverse=True)
+        return self.vectors.of(distinct), which
 
     def place(self, windows: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each one's source, and its row there."""
@@ -79,7 +99,9 @@ class _Lists:
         return centres[self._numbers].T.astype(np.float32)
 
 
-class _Exact(NamedTuple):
+class AllWindows(NamedTuple):
+    """Those of one language, in the order of the texts."""
+
     vectors: NDArray[np.float32]
     sources: NDArray[np.int64]
     rows: NDArray[np.int64]
@@ -96,43 +118,56 @@ class _Exact(NamedTuple):
 
 
 class VectorSearch:
-    """Read-only once made, so that any number of workers can share it."""
+    """Any number of workers can share it. A language is read when it is first searched."""
 
-    def __init__(self, corpus: Corpus, embedding: Embedding) -> None:
-        self.vectors = [
-            Vectors(each.segment, embedding) if each.segment.meaning else None
-            for each in corpus.members
-        ]
-        """For each member of the corpus."""
+    def __init__(self, sentences: CorpusSentences) -> None:
+        self._corpus = corpus = sentences.corpus
+        self._reading = threading.Lock()
         held = defaultdict(list)
         for member, first, vectors in zip(
-            corpus.members, corpus.firsts, self.vectors, strict=False
+            corpus.members, corpus.firsts, sentences.vectors, strict=False
         ):
             for language in set(vectors.arrays.read("list_shelves").tolist()) if vectors else ():
                 assert vectors
                 held[member.peers, language].append(_Lists(vectors, member.owners, first, language))
-        self._searches = [
-            _gather(corpus, own) if sum(each.size for each in own) <= _EXACT_UP_TO else own
-            for _, own in sorted(held.items())
-        ]
+        self._held, self._exact = dict(sorted(held.items())), dict[tuple[bool, int], AllWindows]()
+        self.languages = {language for _, language in held}
 
-    def search(self, queries: NDArray[np.int8], owner: int) -> Iterator[Nearest]:
-        """The nearest windows of each language that are not this owner's."""
-        for each in self._searches:
-            if isinstance(each, list):
-                yield _search_by_signs(each, queries, owner)
-            elif len(each.owners):
-                yield each.search(queries, owner)
+    def search(
+        self, queries: NDArray[np.int8], languages: NDArray[np.uint16], owner: int
+    ) -> Iterator[tuple[NDArray[np.intp], Nearest]]:
+        """For each language, the queries in others, and their nearest that are not this owner's."""
+        for key, held in self._held.items():
+            if not len(foreign := np.flatnonzero(languages != key[1])):
+                continue
+            size = sum(each.size for each in held)
+            if size > _EXACT_UP_TO or size * len(foreign) > _EXACT_PAIRS:
+                yield foreign, _search_by_signs(held, queries[foreign], owner)
+                continue
+            if len((every := self._read(key)).owners):
+                yield foreign, every.search(queries[foreign], owner)
+
+    def all_of(self, language: int) -> Iterator[AllWindows]:
+        """Its windows among the sources, and among the documents, where they are few."""
+        for key in (False, language), (True, language):
+            if 0 < sum(each.size for each in self._held.get(key, ())) <= _EXACT_UP_TO:
+                yield self._read(key)
+
+    def _read(self, key: tuple[bool, int]) -> AllWindows:
+        with self._reading:
+            if key not in self._exact:
+                self._exact[key] = _gather(self._corpus, self._held[key])
+        return self._exact[key]
 
 
-def _gather(corpus: Corpus, held: list[_Lists]) -> _Exact:
+def _gather(corpus: Corpus, held: list[_Lists]) -> AllWindows:
     parts = []
     for lists in held:
         windows = lists.windows()
         parts.append((lists.vectors.of(windows).astype(np.float32), *lists.place(windows)))
     vectors, sources, rows = map(np.concatenate, zip(*parts, strict=True))
     kept = corpus.owners[sources] != LEFT_OUT
-    return _Exact(vectors[kept], sources[kept], rows[kept], corpus.owners[sources[kept]])
+    return AllWindows(vectors[kept], sources[kept], rows[kept], corpus.owners[sources[kept]])
 
 
 def _search_by_signs(held: list[_Lists], queries: NDArray[np.int8], owner: int) -> Nearest:
@@ -143,8 +178,7 @@ def _search_by_signs(held: list[_Lists], queries: NDArray[np.int8], owner: int) 
     sources, rows = np.zeros((2, *found.shape), np.int64)
     for number, lists in enumerate(held):
         own = np.nonzero((best // _SHORTLIST == number) & (rough >= _MIN_ROUGH))
-        windows, which = np.unique(found[own], return_inverse=True)
-        products = _multiply(queries, own[0].copy(), lists.vectors.of(windows), which)
+        products = _multiply(queries, own[0].copy(), *lists.true_vectors(found[own]))
         cosines[own] = (products / np.float32(SCALE**2)).clip(0)
         sources[own], rows[own] = lists.place(found[own])
     best = np.argsort(-cosines, axis=1, kind="stable")[:, :_NEIGHBOURS]
@@ -160,10 +194,7 @@ def _multiply(
 ) -> NDArray[np.float32]:
     products = np.empty(len(rows), np.float32)
     for n in range(len(rows)):
-        one, other, total = ours[rows[n]], theirs[which[n]], np.int32(0)
-        for axis in range(DIMENSIONS):
-            total += np.int32(one[axis]) * np.int32(other[axis])
-        products[n] = total
+        products[n] = multiply(ours[rows[n]], theirs[which[n]])
     return products
 
 
@@ -192,33 +223,6 @@ def _insert(
     top[at], items[at] = value, item
 
 
-@step
-def _count_bits(word: np.uint64) -> int:
-    """The compiler knows this pattern, and uses the processor's own instruction."""
-    word -= word >> np.uint64(1) & np.uint64(0x5555555555555555)
-    pairs = np.uint64(0x3333333333333333)
-    word = (word & pairs) + (word >> np.uint64(2) & pairs)
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return as_int(word * np.uint64(0x0101010101010101) >> np.uint64(56))
-
-
-@step
-def _within(signs: NDArray[np.uint64], query: NDArray[np.uint64], limit: int) -> NDArray[np.int64]:
-    """The windows that differ from a query in at most so many signs. Neither loop branches."""
-    places = np.empty(len(signs) // SIGN_WORDS, np.int64)
-    for place in range(len(places)):
-        distance = 0
-        for word in range(SIGN_WORDS):
-            distance += _count_bits(signs[np.uint64(SIGN_WORDS * place + word)] ^ query[word])
-        places[place] = distance
-    count = 0
-    for place in range(len(places)):
-        near = places[place] <= limit
-        places[np.uint64(count)] = place
-        count += near
-    return places[:count]
-
-
 @kernel
 def _scan(
     signs: NDArray[np.uint64],
@@ -231,39 +235,34 @@ def _scan(
     query_signs: NDArray[np.uint64],
     probed: NDArray[np.int64],
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """The windows of the probed lists whose signs agree best with each query's components."""
+    """The windows of the probed lists whose signs agree best with each query's components.
+
+    Only those that agree best with its signs are multiplied out.
+    """
     found = np.empty((len(queries), _SHORTLIST), np.int64)
     best = np.zeros((len(queries), _SHORTLIST), np.float32)
-    sums = np.empty((DIMENSIONS // 8, 256), np.int32)  # for each byte of signs, what it adds
+    places, agreements = np.empty(_LONGLIST, np.int64), np.empty(_LONGLIST, np.float32)
+    distances, vector = np.empty(_RUN, np.int64), np.empty(DIMENSIONS, np.int8)
     for query in range(len(queries)):
-        found[query] = -1
-        for byte in range(DIMENSIONS // 8):
-            sums[byte, 0] = 0
-            for bit in range(8):
-                component = as_int(queries[query, 8 * byte + bit])
-                for lower in range(1 << bit):
-                    sums[byte, lower + (1 << bit)] = sums[byte, lower] + component
-                    sums[byte, lower] -= component
-        limit, own = _MAX_DISTANCE, query_signs[query]
+        found[query], agreements[:], own = -1, DIMENSIONS - _MAX_DISTANCE, query_signs[query]
+        places[:] = -1
         for probe in probed[query]:
-            listed = signs[SIGN_WORDS * starts[probe] : SIGN_WORDS * starts[probe + 1]]
-            for place in _within(listed, own, limit):
-                window, score = as_int(sentences[starts[probe] + place]), 0
-                for word in range(SIGN_WORDS):
-                    bits = listed[np.uint64(SIGN_WORDS * place + word)]
-                    for byte in range(8):
-                        score += sums[8 * word + byte, bits >> np.uint64(8 * byte) & np.uint64(255)]
-                if score <= best[query, -1]:
+            for first in range(starts[probe], starts[probe + 1], _RUN):
+                count = min(_RUN, starts[probe + 1] - first)
+                limit = DIMENSIONS - as_int(agreements[_LONGLIST - 1])
+                if measure_distances(signs, first, count, own, distances) >= limit:
                     continue
-                low, high = 0, len(owners)
-                while high - low > 1:
-                    middle = (low + high) // 2
-                    low, high = (
-                        (middle, high) if first_sentences[middle] <= window else (low, middle)
-                    )
-                if owners[low] != owner and owners[low] != LEFT_OUT:
-                    _insert(best[query], found[query], np.float32(score), window)
-                    # No window much further off than the last of the best will beat it.
-                    angle = math.acos(min(1, best[query, -1] / _UNIT))
-                    limit = min(limit, int(DIMENSIONS * angle / math.pi) + 10)
+                for at in range(count):
+                    if distances[at] < limit:
+                        entry = find_range(first_sentences, as_int(sentences[first + at]))
+                        if owners[entry] != owner and owners[entry] != LEFT_OUT:
+                            agreement = np.float32(DIMENSIONS - distances[at])
+                            _insert(agreements, places, agreement, first + at)
+                            limit = DIMENSIONS - as_int(agreements[_LONGLIST - 1])
+        for place in places:
+            if place >= 0:
+                spread_signs(signs, as_int(place), vector)
+                score = np.float32(multiply(vector, queries[query]))
+                if score > best[query, _SHORTLIST - 1]:
+                    _insert(best[query], found[query], score, as_int(sentences[place]))
     return found, best

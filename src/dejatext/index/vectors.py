@@ -1,39 +1,38 @@
 """The vectors of a segment: where each sentence is, and the signs of each window's components.
 
 Signs take an eighth of the room of vectors, and need no training, so segments merge without the
-model. They only draw up a shortlist. A library keeps no more, and makes the tokens and the true
-vectors again from its text.
+model. They only draw up a shortlist, whose true vectors are made again from the text.
 """
 
-import math
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dejatext.index.corpus import Corpus
 from dejatext.index.segment import Segment
-from dejatext.similarity.embedding import Embedding, add_vectors, unit_rows
-from dejatext.similarity.sentences import Sentences
+from dejatext.index.signs import SIGN_WORDS, cluster_signs, signs_of
+from dejatext.index.terms import encode_terms
+from dejatext.similarity.embedding import Embedding, add_vectors
+from dejatext.similarity.sentences import (
+    Sentences,
+    excerpt,
+    language_code,
+    language_number,
+    read_sentences,
+)
 from dejatext.similarity.token_table import DIMENSIONS
-from dejatext.similarity.windows import Meaning, Windows, add_windows, read_meaning, shrink
-from dejatext.store.mapped import take_rows
-from dejatext.store.packed import PackedText
+from dejatext.similarity.windows import add_windows, make_windows
 from dejatext.store.pages import ArraySet
 from dejatext.tasks.runner import Runner
-
-SIGN_WORDS = DIMENSIONS // 64
+from dejatext.text.rarity import read_words
+from dejatext.text.tokens import Words
 
 # The bits of a sentence's flags. The upper four hold the length of its window.
 _USABLE, _OPENS_PARAGRAPH = 1, 2
-_ONE_LIST_UP_TO = 20_000  # windows of one language
-_AT_ONCE = 4000  # windows
-_TRAINING_PER_LIST, _TRAINING_ROUNDS = 40, 6
-_REMADE_WHOLE = 20_000  # sentences; the vectors of so few are all made again, once
 _NEARBY = 30_000  # code points; sentences this close are read from the text in one piece
 _OF_SENTENCES: dict[str, type] = {
     "starts": np.uint32,
@@ -42,47 +41,23 @@ _OF_SENTENCES: dict[str, type] = {
     "languages": np.uint16,
 }
 
-_remade: "WeakKeyDictionary[ArraySet, NDArray[np.int8]]" = WeakKeyDictionary()
-_remaking = threading.Lock()
 
-
-def language_numbers(codes: Sequence[str] | NDArray[np.str_]) -> NDArray[np.uint16]:
-    """Three letters at five bits each."""
-    letters = np.array(codes, "U3").view(np.uint32).reshape(-1, 3) & 31
-    return np.asarray(letters @ np.array([1 << 10, 1 << 5, 1]), np.uint16)
-
-
-def language_codes(numbers: NDArray[np.uint16]) -> NDArray[np.str_]:
-    letters = (numbers[:, None] >> np.array([10, 5, 0]) & 31).astype(np.uint32)
-    return np.where(letters, letters + 96, 0).astype(np.uint32).view("U3").reshape(-1)
-
-
-def signs_of(vectors: NDArray[np.int8]) -> NDArray[np.uint64]:
-    bits = np.packbits(vectors > 0, axis=1, bitorder="little")
-    return np.ascontiguousarray(bits).view("<u8").reshape(-1, SIGN_WORDS)
-
-
-def encode_meaning(text: str, embedding: Embedding, compact: bool) -> dict[str, NDArray[Any]]:
+def encode_meaning(text: str, words: Words, embedding: Embedding) -> dict[str, NDArray[Any]]:
     """One document's values in the columns of a batch."""
-    meaning = read_meaning(text, embedding)
-    sentences, windows = meaning.sentences, meaning.windows
+    sentences, uncovered = read_sentences(text, words, embedding.languages)
+    windows = make_windows(sentences.embed(0, len(sentences), embedding))
     flags = _USABLE * sentences.usable + _OPENS_PARAGRAPH * sentences.breaks[: len(sentences)]
     flags[windows.rows] |= windows.lengths << 4
-    row: dict[str, NDArray[Any]] = {
+    return {
         "sentence_starts": sentences.spans[:, 0].astype(np.uint32),
         "sentence_lengths": np.diff(sentences.spans)[:, 0].astype(np.uint16),
         "flags": flags.astype(np.uint8),
-        "languages": language_numbers(sentences.languages),
+        "languages": sentences.languages,
         "signs": signs_of(windows.vectors).ravel(),
-        "window_languages": language_numbers(windows.languages),
-        "uncovered": language_numbers([*meaning.uncovered, ""][:1]),
+        "window_languages": windows.languages,
+        "uncovered": np.array([language_number([*uncovered, ""][0])], np.uint16),
+        "terms": encode_terms(words),
     }
-    if not compact:
-        vectors = np.zeros((len(sentences), DIMENSIONS), np.int8)
-        vectors[windows.rows] = windows.vectors
-        row |= {"vectors": vectors.ravel(), "tokens": sentences.tokens}
-        row["token_counts"] = np.diff(sentences.bounds)
-    return row
 
 
 def pack_meaning(columns: Mapping[str, NDArray[Any]], runner: Runner) -> dict[str, NDArray[Any]]:
@@ -92,12 +67,12 @@ def pack_meaning(columns: Mapping[str, NDArray[Any]], runner: Runner) -> dict[st
     centres, list_languages = [np.zeros((0, DIMENSIONS), np.int8)], list[int]()
     for language in np.unique(languages).tolist():
         own = np.flatnonzero(languages == language)
-        own_centres, nearest = _cluster(signs[own], runner)
+        own_centres, nearest = cluster_signs(signs[own], runner)
         lists[own] = len(list_languages) + nearest
         centres.append(own_centres)
         list_languages += [language] * len(own_centres)
     order = np.argsort(lists, kind="stable")
-    arrays = {name: columns[name] for name in ("uncovered", "flags", "languages")} | {
+    return {name: columns[name] for name in ("uncovered", "flags", "languages")} | {
         "first_sentences": columns["flags.starts"],
         "starts": columns["sentence_starts"],
         "lengths": columns["sentence_lengths"],
@@ -107,10 +82,6 @@ def pack_meaning(columns: Mapping[str, NDArray[Any]], runner: Runner) -> dict[st
         "list_shelves": np.array(list_languages, np.uint16),
         "centres": np.concatenate(centres).ravel(),
     }
-    if "vectors" in columns:
-        arrays |= {name: columns[name] for name in ("vectors", "tokens")}
-        arrays["token_starts"] = np.append(0, np.cumsum(columns["token_counts"]))
-    return arrays
 
 
 def unpack_meaning(arrays: ArraySet, entries: int) -> dict[str, NDArray[Any]]:
@@ -154,50 +125,6 @@ def vet_meaning(arrays: ArraySet, entries: int, *, whole: bool = False) -> None:
         arrays.require(np.array_equal(np.sort(arrays.read("sentences")), usable))
 
 
-def _cluster(
-    signs: NDArray[np.uint64], runner: Runner
-) -> tuple[NDArray[np.int8], NDArray[np.int64]]:
-    """Spherical k-means: about as many centres as each has windows, and each window's nearest."""
-    if len(signs) <= _ONE_LIST_UP_TO:
-        return np.zeros((1, DIMENSIONS), np.int8), np.zeros(len(signs), np.int64)
-    from scipy.sparse import csr_array
-
-    def nearest(rows: NDArray[np.uint64], centres: NDArray[np.float32]) -> NDArray[np.int64]:
-        parts = np.split(rows, range(_AT_ONCE, len(rows), _AT_ONCE))
-        found = runner.map(lambda part: (_as_vectors(part) @ centres.T).argmax(axis=1), parts)
-        return np.concatenate(list(found))
-
-    count = int(math.sqrt(len(signs)))
-    sample = signs[:: len(signs) // (_TRAINING_PER_LIST * count)]
-    vectors = _as_vectors(sample)
-    centres = unit_rows(vectors[:: len(vectors) // count][:count])
-    for _ in range(_TRAINING_ROUNDS):
-        places = nearest(sample, centres), np.arange(len(sample))
-        members = csr_array((np.ones(len(sample), np.float32), places), (count, len(sample)))
-        centres = unit_rows(members @ vectors + centres)
-    return shrink(centres), nearest(signs, shrink(centres).astype(np.float32))
-
-
-def _as_vectors(signs: NDArray[np.uint64]) -> NDArray[np.float32]:
-    bits = np.unpackbits(np.ascontiguousarray(signs).view(np.uint8), axis=1, bitorder="little")
-    return np.asarray(bits * np.float32(2) - 1, np.float32)
-
-
-@dataclass(frozen=True, slots=True)
-class _StoredSentences(Sentences):
-    """Has tokens only in its parts."""
-
-    vectors: "Vectors"
-    text: PackedText
-    first: int
-
-    def part(self, start: int, end: int) -> Sentences:
-        rows, spans = slice(start, end), self.spans[start:end]
-        tokens = self.vectors.tokens(self.text, self.first + start, spans)
-        breaks = self.breaks[start : end + 1]
-        return Sentences(spans, *tokens, self.usable[rows], self.languages[rows], breaks)
-
-
 class Vectors:
     """The sentences and windows of a segment that has them. A window has its first's number."""
 
@@ -216,59 +143,19 @@ class Vectors:
         spans = np.array([starts, starts.astype(np.int64) + lengths], np.int64).T
         edges = np.append(spans.ravel(), self._segment.lengths[entry])
         self.arrays.require(lengths.all() and (edges[:-1] <= edges[1:]).all())
-        return _StoredSentences(
-            spans,
-            np.zeros(0, np.int32),
-            np.zeros(1, np.int64),
-            flags & _USABLE > 0,
-            language_codes(languages),
-            np.append(flags & _OPENS_PARAGRAPH > 0, True),
-            self,
-            self._segment.text(entry),
-            first,
-        )
-
-    def meaning(self, entry: int) -> Meaning:
-        """As `read_meaning` gave it, but with its main uncovered language only."""
-        stored, first = self.sentences(entry), self.firsts[entry]
-        sentences, rows = stored.part(0, len(stored)), np.flatnonzero(stored.usable)
-        lengths = (self.arrays["flags"][first + rows] >> 4).astype(np.int64)
-        windows = Windows(rows, lengths, sentences.languages[rows], self.of(first + rows))
-        languages = language_codes(self.arrays.read("uncovered", entry, entry + 1)).tolist()
-        return Meaning(sentences, windows, list(filter(None, languages)))
-
-    def tokens(
-        self, text: PackedText, first: int, spans: NDArray[np.int64]
-    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """Those of the sentences from `first` on, which have these spans in the text."""
-        if "tokens" in self.arrays:
-            bounds = self.arrays["token_starts"][first : first + len(spans) + 1]
-            return self.arrays["tokens"][bounds[0] : bounds[-1]].copy(), bounds - bounds[0]
-        return self._embedding.tokenise(list(_spell(text, spans)))
+        breaks = np.append(flags & _OPENS_PARAGRAPH > 0, True)
+        return Sentences(self._segment.text(entry), spans, flags & _USABLE > 0, languages, breaks)
 
     def uncovered(self, wanted: NDArray[np.bool_]) -> Iterator[tuple[int, str]]:
         """The entries that have a language which the model lacks, and that language."""
         numbers = self.arrays.read("uncovered")
         entries = np.flatnonzero(wanted & (numbers > 0))
-        return zip(entries.tolist(), language_codes(numbers[entries]).tolist(), strict=True)
+        return zip(entries.tolist(), map(language_code, numbers[entries].tolist()), strict=True)
 
     def of(self, windows: NDArray[np.int64]) -> NDArray[np.int8]:
         """The true vectors of windows, which are in order."""
-        self.arrays.require(not len(windows) or windows[-1] < self.firsts[-1])
-        if "vectors" in self.arrays:
-            return take_rows(self.arrays["vectors"].reshape(-1, DIMENSIONS), windows)
-        if self.firsts[-1] > _REMADE_WHOLE:
-            return self._remake(windows)
-        with _remaking:
-            if self.arrays not in _remade:
-                vectors = np.zeros((self.firsts[-1], DIMENSIONS), np.int8)
-                usable = np.flatnonzero(self.arrays.read("flags") & _USABLE)
-                vectors[usable] = self._remake(usable)
-                _remade[self.arrays] = vectors
-        return _remade[self.arrays][windows]
-
-    def _remake(self, windows: NDArray[np.int64]) -> NDArray[np.int8]:
         arrays = self.arrays
+        arrays.require(not len(windows) or windows[-1] < self.firsts[-1])
         arrays.check("flags", windows, windows + 1)
         lengths = (arrays["flags"][windows] >> 4).astype(np.int64)
         ends, limits = windows + lengths, self.firsts[self.firsts.searchsorted(windows, "right")]
@@ -285,12 +172,27 @@ class Vectors:
         texts: list[str] = []
         for (entry, _), group in groupby(places):
             own = spans[len(texts) : len(texts) + len(list(group))]
-            texts += _spell(self._segment.text(entry), own)
+            text, own = excerpt(self._segment.text(entry), own)
+            texts += (text[start:end] for start, end in own.tolist())
         sums = add_vectors(self._embedding.table, *self._embedding.tokenise(texts))
-        return shrink(add_windows(sums, needed.searchsorted(windows), lengths))
+        return add_windows(sums, needed.searchsorted(windows), lengths)
 
 
-def _spell(text: PackedText, spans: NDArray[np.int64]) -> Iterator[str]:
-    offset = int(spans[:, 0].min(initial=len(text)))
-    piece = text[offset : int(spans[:, 1].max(initial=0))]
-    return (piece[start:end] for start, end in (spans - offset).tolist())
+class CorpusSentences:
+    """Those of all its texts. Any number of workers can share it."""
+
+    def __init__(self, corpus: Corpus, embedding: Embedding) -> None:
+        self.corpus, self.embedding = corpus, embedding
+        self.vectors = [
+            Vectors(each.segment, embedding) if each.segment.meaning else None
+            for each in corpus.members
+        ]
+        """For each member of the corpus."""
+        self.of = lru_cache(64)(self._read)
+        """By a text's number. One without vectors has none."""
+
+    def _read(self, number: int) -> Sentences:
+        member, entry = self.corpus.locate(number)
+        if vectors := self.vectors[member]:
+            return vectors.sentences(entry)
+        return read_sentences("", read_words(""), ())[0]

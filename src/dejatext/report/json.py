@@ -148,6 +148,8 @@ def _match(match: Match) -> dict[str, Any]:
             {"span": _span(p.span), "source_span": _span(p.source_span), "similarity": p.similarity}
             for p in match.sentences
         ],
+        "terms": match.terms
+        and asdict(match.terms) | {"shared": list(map(_span, match.terms.shared))},
         "also": [_passage(other) for other in match.also],
         "also_count": match.also_count,
     }

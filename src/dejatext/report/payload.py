@@ -254,6 +254,8 @@ def _match(match: Match, ids: dict[str, int]) -> dict[str, Any]:
         "unlisted": match.also_count - len(match.also),
         "shared": [offsets(*pair) for pair in match.shared],
         "sentences": [offsets(pair.span, pair.source_span) for pair in match.sentences],
+        "terms": match.terms
+        and asdict(match.terms) | {"shared": [[s.start, s.end] for s in match.terms.shared]},
         # The best source comes first, and its span is that of the match.
         "held": [
             [

@@ -1,121 +1,131 @@
-"""A text as the meaning pass sees it: sentences, with their tokens, vectors and languages."""
+"""A text as the meaning pass sees it: sentences, with their languages, tokens and vectors."""
 
 import re
-import string
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.similarity.embedding import Embedding, add_vectors
+from dejatext.similarity.splitting import split_words
+from dejatext.store.packed import PackedText
+from dejatext.tasks.failures import Failure, attempt
 from dejatext.text.document import Span
 from dejatext.text.language import UNKNOWN, identify_language
-from dejatext.text.sentences import split_sentences
 from dejatext.text.structure.bibliography import find_reference_lists
+from dejatext.text.tokens import Words
 
-# Lengths are in bytes of UTF-8, which vary less between scripts than characters do.
-_SHORTEST = 40  # a shorter sentence joins its neighbour in the paragraph
-_LONGEST = 700  # a longer one is cut
-_CUTS = [re.compile(mark) for mark in (r"[;:；：]\s*|\n", r",\s|[，、]", r"\s")]
-_NOT_PROSE = re.compile(r"[^\w\s,.'’“”\"，。、-]|[\d_\t]")
-_PLAIN = f"{string.ascii_letters} ".encode()
-_MAX_NOT_PROSE = 0.25  # of its characters; tables and formulas have more
+FAILED = "qaa"
+"""Stands for the language of a text that caused an error. ISO 639 keeps it for private use."""
+
+_FEW = 3  # sentences in a language of their own are more likely names, or a mistake in telling it
 # A table of contents has rows of lines whose page numbers stand well apart from their titles.
 _AFTER_NUMBER = re.compile(r"\n(?:(?<=\d\n)|(?<=\d[ \r]\n))")
 _PAGE_NUMBER = re.compile(r"(?:[. ·_]{3}|[\t…] ?)(\d{1,4})\s?$")
 _MIN_ENTRIES, _EVEN_STEPS = 4, 0.7
 # Or it has rows of short lines that begin like "CHAPTER IV."
 _CHAPTERS = re.compile(r"\n(?:\s{0,20}(?:\w{1,12} )?[IVXL]{1,8}\..{0,80}\n){4,}")
-_MIN_TOKENS = 5
-_MIN_LINE = 20  # bytes on average; lists and tables have shorter lines
 _LANGUAGE_CONTEXT = 200  # code points on either side, for a sentence that does not tell
 
 
 @dataclass(frozen=True, slots=True)
 class Sentences:
-    """Parallel arrays, with a row for each sentence."""
+    """Parallel arrays, with a row for each sentence of a text."""
 
+    text: str | PackedText
     spans: NDArray[np.int64]
-    tokens: NDArray[np.int32]
-    bounds: NDArray[np.int64]
-    """Sentence n has tokens[bounds[n] : bounds[n + 1]]."""
     usable: NDArray[np.bool_]
     """False for tables, formulas, and languages that the model does not cover."""
-    languages: NDArray[np.str_]
+    languages: NDArray[np.uint16]
+    """As `language_number` gives them. 0 is unknown."""
     breaks: NDArray[np.bool_]
     """Whether a paragraph begins before each sentence, and after the last."""
 
     def __len__(self) -> int:
         return len(self.spans)
 
-    def part(self, start: int, end: int) -> "Sentences":
-        rows, bounds = slice(start, end), self.bounds[start : end + 1]
-        tokens = self.tokens[bounds[0] : bounds[-1]]
-        return Sentences(
-            self.spans[rows],
-            tokens,
-            bounds - bounds[0],
-            self.usable[rows],
-            self.languages[rows],
-            self.breaks[start : end + 1],
-        )
-
     def within(self, span: Span) -> tuple[int, int]:
         """The range of the sentences that overlap a span."""
         start = self.spans[:, 1].searchsorted(span.start, "right")
         return int(start), int(self.spans[:, 0].searchsorted(span.end))
 
-    def sums(self, embedding: Embedding) -> NDArray[np.float32]:
-        """Their vectors, not yet of unit length; zero for those that are not usable."""
-        sums = add_vectors(embedding.table, self.tokens, self.bounds)
-        sums[~self.usable] = 0
-        return sums
+    def embed(self, start: int, end: int, embedding: Embedding) -> "Embedded":
+        rows = slice(start, end)
+        tokens, bounds = embedding.tokenise_spans(*excerpt(self.text, self.spans[rows]))
+        sums = add_vectors(embedding.table, tokens, bounds)
+        sums[~self.usable[rows]] = 0
+        own = self.spans[rows], self.usable[rows], self.languages[rows]
+        return Embedded(self.text, *own, self.breaks[start : end + 1], tokens, bounds, sums)
 
 
-def read_sentences(text: str, embedding: Embedding) -> Sentences:
-    spans = list(_even_out(text))
-    spelled = [text[start:end] for start, end in spans]
-    tokens, bounds = embedding.tokenise(spelled)
-    languages = [
-        identify_language(sentence)
+@dataclass(frozen=True, slots=True)
+class Embedded(Sentences):
+    tokens: NDArray[np.int32]
+    bounds: NDArray[np.int64]
+    """Sentence n has tokens[bounds[n] : bounds[n + 1]]."""
+    sums: NDArray[np.float32]
+    """Their vectors, not yet of unit length; zero for those that are not usable."""
+
+
+def excerpt(text: str | PackedText, spans: NDArray[np.int64]) -> tuple[str, NDArray[np.int64]]:
+    """The part of a text that holds the spans, and where they are in that."""
+    offset = int(spans[:, 0].min(initial=len(text)))
+    return text[offset : int(spans[:, 1].max(initial=0))], spans - offset
+
+
+def language_number(code: str) -> int:
+    """Three letters at five bits each."""
+    return sum((ord(letter) & 31) << shift for letter, shift in zip(code, (10, 5, 0), strict=False))
+
+
+def language_code(number: int) -> str:
+    return "".join(chr(96 + each) for shift in (10, 5, 0) if (each := number >> shift & 31))
+
+
+def read_sentences(text: str, words: Words, covered: Container[str]) -> tuple[Sentences, list[str]]:
+    """Also returns the text's languages that matter and are not `covered` by the model.
+
+    A text that causes an error has no sentences and the language `FAILED`, and can still be
+    compared by its words.
+    """
+    sentences = attempt(_read_sentences, text, words, covered)
+    if isinstance(sentences, Failure):
+        return _read_sentences("", words[:0], covered), [FAILED]
+    numbers, counts = np.unique(sentences.languages, return_counts=True)
+    enough = max(min(_FEW, len(sentences) / 2), len(sentences) / 20)
+    codes = map(language_code, numbers[(numbers > 0) & (counts >= enough)].tolist())
+    return sentences, [code for code in codes if code not in covered]
+
+
+def _read_sentences(text: str, words: Words, covered: Container[str]) -> Sentences:
+    splits = split_words(text, words)
+    spans, usable = np.array([splits["start"], splits["end"]]).T, splits["prose"].copy()
+    languages = np.full(len(spans), language_number("en"), np.uint16)
+    english = np.pad(splits["english"], 1)  # One sentence among English ones is taken for that.
+    asked = np.flatnonzero(~(english[1:-1] | (english[:-2] & english[2:])))
+    codes = [
+        identify_language(text[start:end])
         or identify_language(text[max(0, start - _LANGUAGE_CONTEXT) : end + _LANGUAGE_CONTEXT])
-        for sentence, (start, end) in zip(spelled, spans, strict=True)
+        for start, end in spans[asked].tolist()
     ]
-    usable = [
-        (language == UNKNOWN or language in embedding.languages) and _is_prose(sentence)
-        for sentence, language in zip(spelled, languages, strict=True)
-    ]
-    places = np.asfortranarray(np.array(spans, np.int64).reshape(-1, 2))
-    listed, middles = np.zeros(len(spans), np.bool_), places.sum(axis=1) // 2
-    for entry in find_reference_lists(text):  # Titles would pass for sentences.
-        listed[middles.searchsorted(entry.start) : middles.searchsorted(entry.end)] = True
+    numbers = {code: language_number(code) for code in set(codes)}
+    languages[asked] = [numbers[code] for code in codes]
+    usable[asked] &= np.array([code == UNKNOWN or code in covered for code in codes], np.bool_)
+    return Sentences(text, spans, usable, languages, np.append(splits["opens_paragraph"], True))
+
+
+def without_lists(sentences: Sentences) -> Sentences:
+    """Tables of contents and reference lists are not usable: titles would pass for sentences."""
+    text, spans, usable = sentences.text[:], sentences.spans, sentences.usable.copy()
+    middles = spans.sum(axis=1) // 2
+    for entry in find_reference_lists(text):
+        usable[middles.searchsorted(entry.start) : middles.searchsorted(entry.end)] = False
     for start, end in _contents(text):
-        listed[places[:, 1].searchsorted(start, "right") : places[:, 0].searchsorted(end)] = True
-    return Sentences(
-        places,
-        tokens,
-        bounds,
-        np.array(usable, np.bool_) & ~listed & (np.diff(bounds) >= _MIN_TOKENS),
-        np.array(languages, "U3"),
-        np.array([True, *(text.count("\n", a[1], b[0]) > 1 for a, b in pairwise(spans)), True]),
-    )
-
-
-def _size(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-8", "surrogatepass"))
-
-
-def _is_prose(sentence: str) -> bool:
-    if _size(sentence) < _MIN_LINE * sentence.count("\n"):
-        return False
-    if sentence.count("\t") + sentence.count("|") >= 3:
-        return False
-    most = _MAX_NOT_PROSE * len(sentence)
-    others = sentence.encode("ascii", "replace").translate(None, _PLAIN)
-    return len(others) <= most or len(_NOT_PROSE.findall(sentence)) <= most
+        usable[spans[:, 1].searchsorted(start, "right") : spans[:, 0].searchsorted(end)] = False
+    return replace(sentences, usable=usable)
 
 
 def _contents(text: str) -> Iterator[tuple[int, int]]:
@@ -134,25 +144,3 @@ def _contents(text: str) -> Iterator[tuple[int, int]]:
         steps = Counter(late[2] - early[2] for early, late in pairwise(entries))
         if len(entries) >= _MIN_ENTRIES and max(steps.values()) < _EVEN_STEPS * steps.total():
             yield entries[0][0], entries[-1][1]
-
-
-def _even_out(text: str) -> Iterator[tuple[int, int]]:
-    first = last = 0
-    for start, end in split_sentences(text):
-        short = min(_size(text[first:last]), 2 * _size(text[start:end])) < _SHORTEST
-        if last > first and not (short and text.count("\n", last, start) < 2):
-            yield from _cut(text, first, last)
-            first = start
-        first, last = start if last == 0 else first, end
-    if last:
-        yield from _cut(text, first, last)
-
-
-def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    longest = _LONGEST * (end - start) // _size(text[start:end])
-    while end - start > longest:
-        marks = (cut.search(text, start + longest // 3, start + longest * 2 // 3) for cut in _CUTS)
-        middle = next((mark.end() for mark in marks if mark), start + longest // 2)
-        yield start, start + len(text[start:middle].rstrip())
-        start = end - len(text[middle:end].lstrip()) if text[middle].isspace() else middle
-    yield start, end

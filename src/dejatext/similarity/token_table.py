@@ -25,7 +25,8 @@ _WORDS = 10_000  # of each language
 _CAPITALISED = 0.3  # wordfreq has lower case only
 _MIN_SCRIPT = 200  # tokens
 
-Encode = Callable[[Sequence[str]], tuple[NDArray[np.int32], NDArray[np.int64]]]
+Tokens = tuple[NDArray[np.int32], NDArray[np.int64]]
+Encode = Callable[[Sequence[str]], Tokens]
 
 
 def read_embeddings(path: Path) -> NDArray[np.float32]:

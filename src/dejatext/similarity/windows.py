@@ -1,92 +1,60 @@
-"""Windows: the vectors of a few sentences together, by which texts find each other by meaning."""
+"""Windows: the vectors of a few sentences together, by which translations are found."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.similarity.embedding import Embedding, unit_rows
-from dejatext.similarity.sentences import Sentences, read_sentences
-from dejatext.similarity.token_table import SCALE
-from dejatext.tasks.failures import Failure, attempt
-
-FAILED = "qaa"
-"""Stands for the language of a text that caused an error. ISO 639 keeps it for private use."""
+from dejatext.similarity.embedding import normalise
+from dejatext.similarity.sentences import Embedded
+from dejatext.similarity.token_table import DIMENSIONS, SCALE
+from dejatext.tasks.kernel import kernel
 
 _WINDOW = 55  # tokens: one sentence alone is too easily mistaken for another
 MAX_WINDOW = 15
 """In sentences."""
-_FEW = 3  # sentences in a language of their own are more likely names, or a mistake in telling it
 
 
-@dataclass(frozen=True, slots=True)
-class Windows:
+class Windows(NamedTuple):
     """Parallel arrays, with a row for each usable sentence and those that follow it."""
 
     rows: NDArray[np.int64]
     lengths: NDArray[np.int64]
-    languages: NDArray[np.str_]
+    languages: NDArray[np.uint16]
     vectors: NDArray[np.int8]
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
-    """What the meaning pass keeps of a text."""
-
-    sentences: Sentences
-    windows: Windows
-    uncovered: list[str]
-    """Its languages that the model does not cover, or `FAILED`."""
-
-
-def read_meaning(text: str, embedding: Embedding) -> Meaning:
-    """A text that causes an error has no sentences, and can still be compared by its words."""
-    meaning = attempt(_read_meaning, text, embedding)
-    if isinstance(meaning, Failure):
-        return replace(_read_meaning("", embedding), uncovered=[FAILED])
-    return meaning
-
-
-def _read_meaning(text: str, embedding: Embedding) -> Meaning:
-    sentences = read_sentences(text, embedding)
-    uncovered = _find_uncovered(sentences.languages, embedding)
-    return Meaning(sentences, _make_windows(sentences, embedding), uncovered)
-
-
-def _find_uncovered(languages: NDArray[np.str_], embedding: Embedding) -> list[str]:
-    """Of the languages of a text's sentences, those that matter and that the model lacks."""
-    enough = max(min(_FEW, len(languages) / 2), len(languages) / 20)
-    return [
-        language
-        for language, count in Counter(languages.tolist()).items()
-        if language and language not in embedding.languages and count >= enough
-    ]
-
-
-def shrink(sums: NDArray[np.float32]) -> NDArray[np.int8]:
-    """Unit vectors in a byte for each component."""
-    return (unit_rows(sums) * SCALE).round().clip(-127, 127).astype(np.int8)
-
-
-def add_windows(
-    sums: NDArray[np.float32], rows: NDArray[np.int64], lengths: NDArray[np.int64]
-) -> NDArray[np.float32]:
-    """From the vectors of sentences, those of the windows that begin in these rows."""
-    vectors = sums[rows]
-    for step in range(1, int(lengths.max(initial=0))):
-        longer = np.flatnonzero(lengths > step)
-        vectors[longer] += sums[rows[longer] + step]
-    return vectors
-
-
-def _make_windows(sentences: Sentences, embedding: Embedding) -> Windows:
-    sums = sentences.sums(embedding)
+def make_windows(sentences: Embedded) -> Windows:
     rows = np.flatnonzero(sentences.usable)
     ends = sentences.bounds.searchsorted(sentences.bounds[rows] + _WINDOW).clip(0, len(sentences))
     lengths = np.minimum(ends - rows, MAX_WINDOW)
-    languages = sentences.languages[rows]
-    kinds, counts = np.unique(languages, return_counts=True)
-    for rare in kinds[(counts < max(_FEW, len(rows) / 100)) | (kinds == "")]:
-        languages[languages == rare] = kinds[counts.argmax()]
-    return Windows(rows, lengths, languages, shrink(add_windows(sums, rows, lengths)))
+    languages = settle_languages(sentences.languages[rows])
+    return Windows(rows, lengths, languages, add_windows(sentences.sums, rows, lengths))
+
+
+def settle_languages(languages: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    """A sentence alone in its language is more likely a name, or a mistake in telling it."""
+    kinds, counts = np.unique(languages[languages > 0], return_counts=True)
+    if not len(kinds):
+        return languages
+    padded = np.pad(languages, 2)
+    beside = [languages == padded[at : at + len(languages)] for at in (0, 1, 3, 4)]
+    return np.where(np.any(beside, axis=0) & (languages > 0), languages, kinds[counts.argmax()])
+
+
+@kernel
+def add_windows(
+    sums: NDArray[np.float32], rows: NDArray[np.int64], lengths: NDArray[np.int64]
+) -> NDArray[np.int8]:
+    """From the vectors of sentences, the unit vectors of the windows that begin in these rows."""
+    vectors = np.empty((len(rows), DIMENSIONS), np.int8)
+    total = np.empty((1, DIMENSIONS), np.float32)
+    for window, first in enumerate(rows):
+        total[:] = 0
+        for row in range(first, first + lengths[window]):
+            for axis in range(DIMENSIONS):
+                total[0, axis] += sums[row, axis]
+        normalise(total)
+        for axis in range(DIMENSIONS):
+            vectors[window, axis] = np.rint(min(max(total[0, axis] * np.float32(SCALE), -127), 127))
+    return vectors

@@ -131,3 +131,13 @@ def _first_from(entries: NDArray[np.uint64], low: int, high: int, limit: np.uint
     for at in range(low, high):
         first += entries[np.uint64(at)] < limit
     return first
+
+
+@step
+def find_range(bounds: NDArray[np.int64], value: int) -> int:
+    """The number of the range that holds a value, where range n begins at bounds[n]."""
+    low, high = 0, len(bounds) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if bounds[middle] <= value else (low, middle)
+    return low

@@ -2,6 +2,9 @@
 
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dejatext.text.document import Flag
 
 _MIN_WORDS = 3  # one or two are a slip of the keyboard
@@ -16,6 +19,7 @@ _MIXED = re.compile(
 _POSING_AS_LATIN = re.compile(f"[a-zA-ZÀ-ž{_FOREIGN}]+")
 _POSING_AS_CYRILLIC = re.compile(f"[\u0400-\u04ff{_LATIN}]+")
 _BROKEN_WORD = re.compile(r"[-\u00ad](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=[^\W\d_])")
+_BROKEN_AT_HYPHEN = re.compile(r"-(?=[ \t]*\r?\n)")
 _UNSEEN = re.compile("[\u00ad\u200b\u2060-\u2064\u180e\u034f\ufeff\ud800-\udfff]")
 _ZERO_WIDTH = "[\u200b-\u200f\u2060-\u2064\u180e\u034f\ufeff\U000e0000-\U000e007f]"
 # Persian, Indic scripts, Thai and emoji need these characters; these alphabets do not.
@@ -46,6 +50,18 @@ def find_disguises(text: str) -> tuple[Flag, ...]:
         if len(latin) >= _MIN_WORDS or patch:
             flags.append(Flag.LOOK_ALIKE_LETTERS)
     return tuple(flags)
+
+
+def find_disguisable(text: str, codes: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """The offsets near which `undisguise`, or NFKC, may change a text with these code points."""
+    broken = np.array([each.start() for each in _BROKEN_AT_HYPHEN.finditer(text)], np.int64)
+    if text.isascii():
+        return broken
+    unusual = np.flatnonzero(codes >= 0xA0)
+    own = codes[unusual]
+    letters = (own >= 0xBF) & (own <= 0x131)
+    plain = letters | ((own >= 0x2012) & (own <= 0x2022) & (own != 0x2017))  # dashes, quotes
+    return np.sort(np.append(broken, unusual[~plain]))
 
 
 def undisguise(text: str) -> str:

@@ -29,7 +29,8 @@ _NEEDED, _MISS = 15.0, 0.45
 _UNEXPLAINED = 0.85  # it needs no more if its background leaves this share of its surprise
 _LONG_COPY = 80  # nor if it has so many words in the other's order, however many have parts
 _LEAST_GAIN = 0.05  # of a word in a passage that has passed
-_TRANSLATED_GAIN = 0.3
+_RESTATED_GAIN = 0.3  # of a word in a translation or a rewrite
+_SOURCE_SHARE = 0.25  # of a rewrite, that sources may hold if it is to tie classmates by itself
 _ONE_QUOTES = 0.5  # what is left of a word's gain if one of the two has it in quotation marks
 _SOURCE_COPY, _SOURCE_GAIN = 12, 0.1  # so long a phrase with so little gain is the source's
 
@@ -121,12 +122,16 @@ class Weigher:
         own, others = self._words[place], np.maximum(0, self._sharing.counts[:, place] - holders)
         background = Background(others, self._class_words, *self._sources.of(passage))
         tied, unquoted = self._tied(origin, passage), self._unquoted(origin, passage)
-        translated = _TRANSLATED_GAIN * links["foreign"] * own["weight"]
+        # Where a source has the passage too, two rewrites of it are alike for that reason.
+        restated = links["foreign"] | (
+            links["reworded"] & (self._source_words[place].mean() < _SOURCE_SHARE)
+        )
+        translated = _RESTATED_GAIN * restated * own["weight"]
         gains = surprise(own, tied, links["joined"], background)
         weights, sizes = np.empty(len(links), _WEIGHT), own["size"] / WHOLE
         weights["gain"] = unquoted * np.maximum(gains, translated * (others[-1] + 2 < MIN_COMMON))
         weights["alone"] = np.maximum(surprise(own, tied, links["joined"]), translated)
-        weights["missed"] = own["weight"] * ~(tied | links["foreign"])
+        weights["missed"] = own["weight"] * ~(tied | restated)
         weights["tied"] = sizes * tied
         weights["copied"] = (
             sizes * links["joined"] * (unquoted == 1) * ~background.follows_in_source
@@ -148,6 +153,13 @@ class Weigher:
             if not origin.peer:
                 copies[passage.start : passage.end] |= passage.copied
         return copies
+
+    @cached_property
+    def _source_words(self) -> Mask:
+        held = np.zeros(len(self._words), np.bool_)
+        for origin, passage in self._found:
+            held[passage.start : passage.end] |= not origin.peer
+        return held
 
     def _tied(self, origin: Origin, passage: Passage) -> Mask:
         """Where only sentences were paired, an uncommon word is tied if the other has it at all."""

@@ -72,7 +72,8 @@ def review(
                 labels += _WIDELY_SHARED * (_sharers(passage, words, sharing) >= ignore_shared_by)
             labels += _LEVEL * passage.links["holders"] * ~passage.links["common"]
         only_cited = labels % _WIDELY_SHARED == _GROUPS.index(Group.CITED)
-        for part, label in split_passage(passage, labels, words, only_cited):
+        credited = only_cited | (labels % _WIDELY_SHARED == _GROUPS.index(Group.QUOTED_AND_CITED))
+        for part, label in split_passage(passage, labels, words, only_cited, credited):
             if is_trifle(part, words):
                 continue
             parts.append((replace(claim, passage=part), number, label))

@@ -19,12 +19,13 @@ _MIN_BY_MEANING = 30 * WHOLE  # no shorter paraphrase is found by meaning alone
 
 
 def split_passage(
-    passage: Passage, labels: NDArray[np.int64], words: Words, cited: Mask
+    passage: Passage, labels: NDArray[np.int64], words: Words, cited: Mask, credited: Mask
 ) -> Iterator[tuple[Passage, int]]:
     """The taken stretches, cut where the label changes. Scraps are dropped, unless verbatim.
 
     `cited` words are cited but not quoted. A phrase or a sentence of them that is close to the
-    source, though short of a verbatim run, is not cut out to be counted by itself.
+    source, though short of a verbatim run, is not cut out to be counted by itself. Nor is a loose
+    sentence beside `credited` words, which have a citation: it leads in to them, or comments.
     """
     links, own = passage.links, words[passage.start : passage.end]
     if links["certain"].all() and (labels == labels[0]).all():
@@ -47,7 +48,8 @@ def split_passage(
             a = places[0] if within[start] else start
             b = places[-1] + 1 if within[end] else end
             part = passage.part(passage.start + a, passage.start + b)
-            if part and (passage.whole or not _is_scrap(part, own[a:b], bool(cited[a]))):
+            aside = bool(credited.any()) and not credited[a]
+            if part and (passage.whole or not _is_scrap(part, own[a:b], bool(cited[a]), aside)):
                 yield part, int(labels[a])
 
 
@@ -93,11 +95,13 @@ def _is_remnant(passage: Passage, words: Words) -> bool:
     return bool(np.count_nonzero(links["end"]) < _MIN_PART and not links["certain"].any())
 
 
-def _is_scrap(part: Passage, words: Words, cited: bool) -> bool:
+def _is_scrap(part: Passage, words: Words, cited: bool, aside: bool) -> bool:
     links = part.links
     if not _is_chance(words[links["certain"]]):
         return False
     if np.count_nonzero(part.tied) < _MIN_PART:
+        return True
+    if aside and part.kind is Kind.PARAPHRASED and words["size"].sum() < _MIN_BY_MEANING:
         return True
     if cited and part.summary and part.kind in (Kind.VERBATIM, Kind.EDITED):
         return not (words["opens"][1:] >= SENTENCE).any()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dejatext.detect.passage import Found, Links, Passage
 from dejatext.text.masks import Mask, stretches_of
 from dejatext.text.rarity import COMMON
-from dejatext.text.tokens import SENTENCE, WHOLE, Words
+from dejatext.text.tokens import PARAGRAPH, SENTENCE, WHOLE, Words
 
 _TERM = 7.5  # the least rarity of a word that tells what a sentence is about
 _MIN_TERMS = 2 * WHOLE
@@ -25,6 +25,7 @@ _NEAR = 12  # words on each side of a gap, which tell where the source stands
 _SHARE = 0.2, 0.4  # of a stretch's rarity, that the source must hold
 _LIKENESS = 0.35, 0.6  # the cosine of two sentences that no chain vouches for
 _ROOM = 4.0, 2.5  # how many times longer a stretch can be than what it replaces
+_PARAGRAPH_ROOM = 1.5  # the same, for a whole paragraph
 
 
 def find_taken(passage: Passage, words: Words, cuts: Mask, cited: Mask) -> Mask:
@@ -76,7 +77,10 @@ def _belongs_to_rewording(passage: Passage, words: Words, start: int, end: int) 
     own = words[start:end]
     if start == 0 or end == len(words) or own["size"].sum() < _MIN_SENSE:
         return True
-    return _length(own) <= _ROOM[0] * abs(_room(passage, start, end))
+    is_paragraph = min(words["opens"][start], words["opens"][end]) == PARAGRAPH
+    return _length(own) <= (_PARAGRAPH_ROOM if is_paragraph else _ROOM[0]) * abs(
+        _room(passage, start, end)
+    )
 
 
 def _belongs_to_patchwork(passage: Passage, words: Words, start: int, end: int) -> bool:
@@ -96,7 +100,9 @@ def _belongs_to_patchwork(passage: Passage, words: Words, start: int, end: int) 
     # A lead-in or a sentence of the writer's may fit by chance, but shares next to nothing.
     if inner and np.count_nonzero(words["opens"][start : end + 1] >= SENTENCE) < 2:
         return fits and bool(matched.any() or links["chained"].all())
-    return fits and not passage.summary and bool(rarity[matched].sum() > _SHARE[0] * rarity.sum())
+    shares = rarity[matched].sum() > _SHARE[0] * rarity.sum()
+    alike = inner and links["likeness"].min() >= _LIKENESS[0]
+    return fits and not passage.summary and bool(shares or alike)
 
 
 def _rarity(words: Words) -> NDArray[np.float32]:

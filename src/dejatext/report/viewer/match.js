@@ -1,6 +1,7 @@
 // One match, with both sides next to each other.
 
 const CONTEXT = 200;
+const MOST_TERMS = 30;
 const OTHER_SIDE = { document: "Other submission", source: "Source", template: "Template" };
 const HAS_WORD = /[\p{L}\p{N}]/u;
 
@@ -25,6 +26,21 @@ function matchTags(match, held) {
 /** Why a counted match ties two submissions. */
 const reasonFor = (match, { evidence }) =>
   match.now.counted && evidence?.strength && h("p.reason", `${capital(evidence.reason)}.`);
+
+/** The uncommon words that a reworded match shares with its best source, and with the next. */
+function termsOf(match, held, piece) {
+  if (!match.terms?.count || held !== match.held[0]) return null;
+  const { count: all, shared, next_best: next } = match.terms;
+  const words = shared.slice(0, MOST_TERMS).map((span) => h("mark", piece.slice(...span)));
+  const theirs = `This source has ${shared.length ? number(shared.length) : "none"}`;
+  const others = next ? `the next best text has ${number(next)}` : "no other text has any";
+  return h(
+    "div.terms",
+    h("p", `${theirs} of the passage’s ${count(all, "uncommon word")}, and ${others}.`),
+    words.length > 0 &&
+      h("p.text", words.flatMap((word) => [word, " "]), shared.length > words.length && "…"),
+  );
+}
 
 /** The document's side and the source's, each with its piece of text, span and shared runs. */
 function sidesOf(match, held) {
@@ -124,6 +140,7 @@ function sideBySide(match, held, scrolling) {
       scrolling ? "div.sides.scrolling" : "div.sides",
       sides.map((side, n) => h("div.side", sideHeading(side, match, held), panes[n])),
     ),
+    sides[0].piece && termsOf(match, held, sides[0].piece),
     paired &&
       h(
         "table.sentences",

@@ -8,7 +8,7 @@ from dejatext.index.corpus import Corpus
 from dejatext.index.origin import LEFT_OUT
 from dejatext.index.vectors import Vectors
 from dejatext.similarity.embedding import Embedding
-from dejatext.similarity.windows import FAILED
+from dejatext.similarity.sentences import FAILED
 from dejatext.text.language import name_language
 
 

@@ -7,11 +7,12 @@ import pytest
 from prose import Writer, coverage, span_of
 
 from dejatext import Document, Group, Kind, align, check
-from dejatext.detect.meaning.chains import chain_sentences
+from dejatext.detect.translations.chains import chain_sentences
 from dejatext.similarity.embedding import load_embedding
-from dejatext.similarity.sentences import read_sentences
+from dejatext.similarity.sentences import language_number, read_sentences, without_lists
+from dejatext.text.rarity import read_words
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def example(name):
@@ -52,6 +53,11 @@ TRANSLATIONS = {
 def checked(text, *sources, **options):
     against = [Document(source, f"s{number}") for number, source in enumerate(sources)]
     return check(Document(text, "essay"), against, **options).documents[0]
+
+
+def embedded(text, embedding):
+    sentences, _ = read_sentences(text, read_words(text), embedding.languages)
+    return sentences.embed(0, len(sentences), embedding)
 
 
 def assert_is(match, kind, text, source_text):
@@ -204,8 +210,9 @@ def test_a_long_chain_bears_a_stray_sentence_but_not_an_own_paragraph(before, co
         "My grandmother never went up to the attic, because she said that it smelled of old "
         "apples and soap, and that the hens from next door slept among the suitcases."
     )
-    ours = read_sentences(f"{first}{before}{stray}\n\n{second}", embedding)
-    theirs = read_sentences(f"{first}\n\n{second}", embedding)
+    ours = embedded(f"{first}{before}{stray}\n\n{second}", embedding)
+    theirs = embedded(f"{first}\n\n{second}", embedding)
+    theirs.languages[:] = language_number("de")
     assert len(chain_sentences(ours, theirs, embedding, 0)) == count
 
 
@@ -217,5 +224,5 @@ def test_a_reference_list_is_passed_over_but_prose_with_dates_is_not(heading):
         "Guo and Fan [2021] Yu Guo and Shan Fan. Sound in fog at sea. Sea Rev., 9:495, 2021.",
     ]
     text = f"{prose}\n\n{heading}" + "\n".join(entries)
-    sentences = read_sentences(text, load_embedding())
+    sentences = without_lists(embedded(text, load_embedding()))
     assert " ".join(text[a:b] for a, b in sentences.spans[sentences.usable]) == prose

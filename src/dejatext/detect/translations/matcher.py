@@ -1,29 +1,27 @@
-"""Matching by meaning: retrieve regions by their vectors, then align their sentences."""
+"""Matching translations: retrieve regions by their vectors, then align their sentences."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dejatext.detect.checked import Kind
 from dejatext.detect.matcher import Findings, Query
-from dejatext.detect.meaning.chains import Chain, chain_sentences
-from dejatext.detect.meaning.merge import Merger
-from dejatext.detect.passage import Found, Passage
-from dejatext.index.builder import Encoder, build_corpus
-from dejatext.index.corpus import Corpus
+from dejatext.detect.passage import shares_within
+from dejatext.detect.translations.chains import Chain, chain_sentences
+from dejatext.detect.translations.merge import Merger
 from dejatext.index.nearest import VectorSearch
-from dejatext.index.origin import Origin
+from dejatext.index.vectors import CorpusSentences
 from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.sentences import Sentences
-from dejatext.similarity.windows import Meaning, Windows, read_meaning
+from dejatext.similarity.windows import make_windows, settle_languages
 from dejatext.text.tokens import count_words
 
-_AT_ONCE = 500  # queries
-_MIN_COSINE = 0.35
+_AT_ONCE = 2000  # queries
+_EVERY_UP_TO = 150  # windows; of more, every other is sought, since each overlaps the next by half
+_MIN_COSINE = 0.32
 _CROWDED = 0.85  # a window this near counts, however many others are as near
 _CONTEXT = 6  # sentences aligned on either side of a region
 _NEAR = 4  # sentences between hits of one region
@@ -32,63 +30,70 @@ _FEW_SOURCES, _SMALL_PAIR = 12, 250_000
 _WHOLE = 1 << 22  # sentence pairs; more are not held in one table
 # The best-voted regions are aligned until this many have come to nothing: a few, and more for
 # a longer document. So the work is linear however alike the texts are.
-_FAILURES, _SENTENCES_PER_FAILURE = 10, 25
+# In a large search only a strong chain counts, and that is among the first.
+_FAILURES, _SENTENCES_PER_FAILURE, _LARGE = (8, 4), 200, 2e9
 
 
-def extend_pair(
-    found: list[Found],
-    query: Query,
-    origin: Origin,
-    meanings: tuple[Meaning, Meaning],
-    embedding: Embedding,
-    min_words: int,
-) -> list[Found]:
-    """What words found in one source, with what meaning adds. Only long texts need retrieval."""
-    ours, theirs = (each.sentences for each in meanings)
-    if len(ours) * len(theirs) > _WHOLE:
-        corpus, findings = (
-            build_corpus([origin.about], Encoder(min_words, embedding)),
-            Findings(found),
-        )
-        MeaningMatcher(corpus, embedding, min_words).match(query, findings)
-        return [(origin, passage) for _, passage in findings.passages]
-    chains = chain_sentences(ours, theirs, embedding, count_words(query.words) * origin.words)
-    merger = Merger(query.words, ours, embedding, min_words)
-    return [(origin, each) for each in merger.merge([p for _, p in found], chains, theirs)]
+class TranslationMatcher:
+    """It adds translations, and pairs the sentences of all that the matchers before it found."""
 
-
-class MeaningMatcher:
-    """It extends what words found, adds what they missed, and pairs the sentences of all."""
-
-    def __init__(self, corpus: Corpus, embedding: Embedding, min_words: int) -> None:
-        self._corpus, self._embedding, self._min_words = corpus, embedding, min_words
-        self._search = VectorSearch(corpus, embedding)
+    def __init__(self, sentences: CorpusSentences, search: VectorSearch, min_words: int) -> None:
+        self._corpus, self._embedding = sentences.corpus, sentences.embedding
+        self._sentences_of, self._min_words = sentences.of, min_words
+        self._search = search
 
     def match(self, query: Query, findings: Findings) -> None:
-        corpus, words, owner, found = self._corpus, query.words, query.owner, findings.passages
-        meaning = self._meaning(query)
-        merger = Merger(words, meaning.sentences, self._embedding, self._min_words)
-        given = merger.shares(_covered(len(words), [each for _, each in query.supplied])) > 0.3
-        ours = replace(meaning.sentences, usable=meaning.sentences.usable & ~given)
-        copies = [passage for _, passage in found if passage.kind in (Kind.VERBATIM, Kind.EDITED)]
-        open_rows = ours.usable & (merger.shares(_covered(len(words), copies)) < 0.7)
+        ours, found = query.sentences, findings.passages
+        assert ours is not None
+        merger = Merger(query.words, ours, self._embedding, self._min_words)
+        given = shares_within(merger.ranges, [each.place for _, each in query.supplied]) > 0.3
+        ours = replace(ours, usable=ours.usable & ~given)
+        copies = [each.place for _, each in found if each.kind in (Kind.VERBATIM, Kind.EDITED)]
+        open_rows = ours.usable & (shares_within(merger.ranges, copies) < 0.7)
+        chains = self._chains(query, ours, open_rows)
+        passages = defaultdict(list)
+        for origin, passage in found:
+            passages[origin.number].append(passage)
+        findings.passages = [
+            (self._corpus[source], passage)
+            for source in sorted({*passages, *(source for source, own in chains.items() if own)})
+            for passage in merger.merge(
+                passages[source], chains[source], self._sentences_of(source)
+            )
+        ]
+
+    def _chains(
+        self, query: Query, ours: Sentences, open_rows: NDArray[np.bool_]
+    ) -> defaultdict[int, list[Chain]]:
+        """Under each source. Nothing is embedded if all texts are in one language."""
+        corpus, words, owner, sentences_of = (
+            self._corpus,
+            query.words,
+            query.owner,
+            self._sentences_of,
+        )
+        chains: defaultdict[int, list[Chain]] = defaultdict(list)
+        languages = set(settle_languages(ours.languages[ours.usable]).tolist())
+        if not open_rows.any() or len(languages | self._search.languages) < 2:
+            return chains
 
         # Sources are searched as if there were no classmates, who would make them harder to find.
         sizes = [
             count_words(words) * each.words(owner) for each in (corpus.sources, corpus.searched)
         ]
-        failures = [_FAILURES + open_rows.sum() // _SENTENCES_PER_FAILURE] * 2
-        sentences_of = cache(self._sentences)
-        chains: defaultdict[int, list[Chain]] = defaultdict(list)
+        failures = [
+            _FAILURES[size > _LARGE] + open_rows.sum() // _SENTENCES_PER_FAILURE for size in sizes
+        ]
         done: defaultdict[int, list[NDArray[np.int64]]] = defaultdict(list)
         few = corpus.searched.few(owner, _FEW_SOURCES) or corpus.sources.few(owner, _FEW_SOURCES)
         for source in few:
             theirs, size = sentences_of(source), sizes[corpus.peers.item(source)]
-            if 0 < len(ours) * len(theirs) <= _SMALL_PAIR:
+            foreign = len(languages.union(theirs.languages[theirs.languages > 0].tolist())) > 1
+            if foreign and 0 < len(ours) * len(theirs) <= _SMALL_PAIR:
                 box = np.array([0, len(ours), 0, len(theirs)])
                 chains[source] = _align_strips(ours, theirs, box, self._embedding, size)
                 done[source].append(box)
-        for source, box in self._regions(meaning.windows, open_rows, owner):
+        for source, box in self._regions(ours, open_rows, owner):
             peer = corpus.peers.item(source)
             if failures[peer] > 0 and not any(
                 (b[::2] <= box[::2]).all() and (box[1::2] <= b[1::2]).all() for b in done[source]
@@ -97,43 +102,28 @@ class MeaningMatcher:
                 done[source].append(box)
                 chains[source] += new
                 failures[peer] -= not new
-
-        passages = defaultdict(list)
-        for origin, passage in found:
-            passages[origin.number].append(passage)
-        findings.uncovered = meaning.uncovered
-        findings.passages = [
-            (corpus[source], passage)
-            for source in sorted({*passages, *chains})
-            for passage in merger.merge(passages[source], chains[source], sentences_of(source))
-        ]
-
-    def _meaning(self, query: Query) -> Meaning:
-        if query.number is not None:
-            member, entry = self._corpus.locate(query.number)
-            if vectors := self._search.vectors[member]:
-                return vectors.meaning(entry)
-        return read_meaning(query.text, self._embedding)
-
-    def _sentences(self, source: int) -> Sentences:
-        member, entry = self._corpus.locate(source)
-        vectors = self._search.vectors[member]
-        return vectors.sentences(entry) if vectors else read_meaning("", self._embedding).sentences
+        return chains
 
     def _regions(
-        self, windows: Windows, open_rows: NDArray[np.bool_], owner: int
+        self, sentences: Sentences, open_rows: NDArray[np.bool_], owner: int
     ) -> Iterator[tuple[int, NDArray[np.int64]]]:
         """Each source and box (rows, then columns) where near windows crowd, the best first."""
-        wanted = open_rows[windows.rows]
-        rows, vectors = windows.rows[wanted], windows.vectors[wanted]
+        windows = make_windows(sentences.embed(0, len(sentences), self._embedding))
+        wanted = np.flatnonzero(open_rows[windows.rows])
+        wanted = wanted[:: 1 + (len(wanted) > _EVERY_UP_TO)]
+        rows, languages = windows.rows[wanted], windows.languages[wanted]
+        vectors = windows.vectors[wanted]
         parts = []
         for start in range(0, len(rows), _AT_ONCE):
-            for cosines, *near in self._search.search(vectors[start : start + _AT_ONCE], owner):
+            part = slice(start, start + _AT_ONCE)
+            for asked, (cosines, *near) in self._search.search(
+                vectors[part], languages[part], owner
+            ):
                 # A hit votes by how far it stands out, which is what texts on one subject don't.
                 usual = cosines[:, -1:].clip(_MIN_COSINE - 0.05, _CROWDED - 0.15)
                 hits = np.nonzero((cosines >= _MIN_COSINE) & (cosines >= usual + 0.03))
                 votes = ((cosines - usual) ** 2)[hits]
-                parts.append((near[0][hits], rows[start + hits[0]], near[1][hits], votes))
+                parts.append((near[0][hits], rows[part][asked[hits[0]]], near[1][hits], votes))
         if not parts:
             return
         sources, ours, theirs, votes = (
@@ -189,19 +179,12 @@ def _align_strips(
     """The chains in a box of rows and columns. A large one is taken in strips."""
     start, end, low, high = box.tolist()
     height = max(4 * _CONTEXT, _WHOLE // max(1, high - low))
-    chains, columns = [], theirs.part(low, high)
+    chains, columns = [], theirs.embed(low, high, embedding)
     for first in range(start, end, height):
         # Strips overlap, so that the parts of a passage do, and are united.
-        strip = ours.part(first, min(end, first + height + _CONTEXT))
+        strip = ours.embed(first, min(end, first + height + _CONTEXT), embedding)
         for chain in chain_sentences(strip, columns, embedding, search_size):
             chain.pairs["row"] += first
             chain.pairs["column"] += low
             chains.append(chain)
     return chains
-
-
-def _covered(count: int, passages: list[Passage]) -> NDArray[np.bool_]:
-    covered = np.zeros(count, np.bool_)
-    for passage in passages:
-        covered[passage.start : passage.end] = True
-    return covered

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.similarity.embedding import Embedding, unit_rows
+from dejatext.similarity.embedding import Embedding
 from dejatext.similarity.likeness import compare_tokens, novelty
-from dejatext.similarity.sentences import Sentences
+from dejatext.similarity.sentences import Embedded
 
 _NEAREST = 2  # for each sentence
 _MIN_COSINE = 0.27
@@ -29,9 +29,10 @@ class Pairs:
     features: NDArray[np.float64]
 
 
-def pair_sentences(ours: Sentences, theirs: Sentences, embedding: Embedding) -> Pairs:
+def pair_sentences(
+    ours: Embedded, theirs: Embedded, cosines: NDArray[np.float32], embedding: Embedding
+) -> Pairs:
     """Look closely at each sentence's nearest, and at the pairs just before and after those."""
-    cosines = unit_rows(ours.sums(embedding)) @ unit_rows(theirs.sums(embedding)).T
     row_best, row_background = _ranked(cosines)
     column_best, column_background = _ranked(cosines.T)
     near = cosines >= np.maximum(np.maximum(row_best[:, None], column_best), _MIN_COSINE)
@@ -69,7 +70,7 @@ def pair_sentences(ours: Sentences, theirs: Sentences, embedding: Embedding) -> 
         ]
     )
     languages = ours.languages[rows], theirs.languages[columns]
-    foreign = (languages[0] != languages[1]) & (languages[0] != "") & (languages[1] != "")
+    foreign = (languages[0] != languages[1]) & (languages[0] > 0) & (languages[1] > 0)
     return Pairs(rows, columns, cosine, foreign, features)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.detect.meaning import tuning
-from dejatext.detect.meaning.pairs import pair_sentences
+from dejatext.detect.translations import tuning
+from dejatext.detect.translations.pairs import pair_sentences
 from dejatext.detect.words.chains import follow_steps
 from dejatext.detect.words.tuning import HABIT
 from dejatext.similarity.embedding import Embedding, unit_rows
-from dejatext.similarity.sentences import Sentences
-from dejatext.tasks.kernel import kernel
+from dejatext.similarity.sentences import Embedded
+from dejatext.tasks.kernel import brief_kernel
 
 PAIR = np.dtype(
     [
@@ -25,6 +25,7 @@ PAIR = np.dtype(
     align=True,
 )
 
+_CHANCE, _PROMISE = 0.2, 0.053  # a cosine, and how much above it each nat of evidence takes
 _LEAST_ODDS = -1.5
 _JUST_ENOUGH = 0.1  # to be taken into a chain, adding nothing to its evidence
 _MIN_CHAIN = 1.0
@@ -37,7 +38,7 @@ _COPY = 0.9  # the cosine of sentences that are all but equal
 _LOOK_BACK = 40  # pairs
 # A rough stretch is bridged if it is this short, or this small a part of the passage, and if
 # the source has about as much there, and much the same.
-_BRIDGE, _BRIDGE_SHARE, _BRIDGE_COSINE = 45, 0.25, 0.3
+_BRIDGE, _BRIDGE_SHARE, _BRIDGE_COSINE = 45, 0.4, 0.3
 _SLIP_SHARE = 0.05
 
 
@@ -53,46 +54,53 @@ class Chain:
 
 
 def chain_sentences(
-    ours: Sentences, theirs: Sentences, embedding: Embedding, search_size: int
+    ours: Embedded, theirs: Embedded, embedding: Embedding, search_size: int
 ) -> list[Chain]:
-    """The chains that chance does not explain. `search_size` is as for aligning by words."""
+    """The translations that chance does not explain. `search_size` is as for aligning by words."""
     if not (ours.usable.any() and theirs.usable.any()):
         return []
-    numbers = tuning.TUNING
-    seen = pair_sentences(ours, theirs, embedding)
+    more = tuning.PER_SEARCH_SIZE * math.log(max(1.0, search_size / _SMALL_SEARCH))
+    cosines = unit_rows(ours.sums) @ unit_rows(theirs.sums).T
+    if _promise(cosines) < _PROMISE * more:
+        return []
+    seen = pair_sentences(ours, theirs, cosines, embedding)
     pairs = np.empty(len(seen.rows), PAIR)
     pairs["row"], pairs["column"] = seen.rows, seen.columns
     pairs["cosine"], pairs["foreign"] = seen.cosines, seen.foreign
-    odds = np.where(
-        seen.foreign,
-        seen.features @ numbers.translated + numbers.translated_bonus,
-        np.maximum(
-            seen.features @ numbers.reworded + numbers.reworded_bonus,
-            seen.features @ numbers.rewritten + numbers.rewritten_bonus,
-        ),
-    )
+    odds = seen.features @ tuning.WEIGHTS + tuning.BONUS
     # Paragraphs are mostly taken whole, and their first and last sentences often say little.
     cells, diagonal = seen.rows * (len(theirs) + 1) + seen.columns, len(theirs) + 2
     opens, closes = (ours.breaks[seen.rows + n] & theirs.breaks[seen.columns + n] for n in (0, 1))
     edge = opens & ~ours.breaks[seen.rows + 1] & np.isin(cells + diagonal, cells[odds > 0])
     edge |= closes & ~ours.breaks[seen.rows] & np.isin(cells - diagonal, cells[odds > 0])
-    odds[edge & (odds > -numbers.paragraph_bonus) & (odds < _JUST_ENOUGH)] = _JUST_ENOUGH
+    odds[edge & (odds > -tuning.PARAGRAPH_BONUS) & (odds < _JUST_ENOUGH)] = _JUST_ENOUGH
     lengths = np.minimum(np.diff(ours.bounds)[seen.rows], np.diff(theirs.bounds)[seen.columns])
-    most = np.where(seen.foreign, numbers.translated_per_token, numbers.paraphrased_per_token)
-    pairs["odds"] = np.minimum(odds, most * lengths)
+    pairs["odds"] = np.minimum(odds, tuning.PER_TOKEN * lengths)
     pairs = pairs[odds >= _LEAST_ODDS]
 
     chain_of, worth = _chain(pairs, ours.bounds, theirs.bounds, np.cumsum(ours.breaks))
     chains = [Chain(pairs[chain_of == n], evidence) for n, evidence in enumerate(worth.tolist())]
-    chains = _bridge(chains, ours, theirs, embedding)
-    more = numbers.per_search_size * math.log(max(1.0, search_size / _SMALL_SEARCH))
-    needed = numbers.paraphrased_evidence + more, numbers.translated_evidence + more
-    shares = [chain.evidence / needed[chain.is_translated] for chain in chains]
-    least = numbers.habit_discount if sum(share >= 1 for share in shares) >= HABIT else 1
-    return [chain for chain, share in zip(chains, shares, strict=True) if share >= least]
+    chains = [chain for chain in _bridge(chains, ours, theirs) if chain.is_translated]
+    needed = tuning.EVIDENCE + more
+    if sum(chain.evidence >= needed for chain in chains) >= HABIT:
+        needed *= tuning.HABIT_DISCOUNT
+    return [chain for chain in chains if chain.evidence >= needed]
 
 
-@kernel
+@brief_kernel
+def _promise(cosines: NDArray[np.float32]) -> float:
+    """How near the best three pairs in a row are. Most regions are not worth a closer look."""
+    (height, width), best = cosines.shape, 0.0
+    for row in range(height):
+        for column in range(width):
+            total = 0.0
+            for step in range(min(3, height - row, width - column)):
+                total += max(0.0, cosines[row + step, column + step] - _CHANCE)
+            best = max(best, total)
+    return best
+
+
+@brief_kernel
 def _chain(
     pairs: NDArray[np.void],
     ours: NDArray[np.int64],
@@ -123,9 +131,7 @@ def _chain(
     return follow_steps(previous, score, _MIN_CHAIN)
 
 
-def _bridge(
-    chains: list[Chain], ours: Sentences, theirs: Sentences, embedding: Embedding
-) -> list[Chain]:
+def _bridge(chains: list[Chain], ours: Embedded, theirs: Embedded) -> list[Chain]:
     """Join chains across rough stretches, but not across a paragraph of the writer's own."""
 
     def follows(early: Chain, late: Chain) -> bool:
@@ -148,8 +154,8 @@ def _bridge(
             return True
         if source_gap <= 0:
             return False
-        sides = ours.part(*rows), theirs.part(*columns)
-        one, other = unit_rows(np.array([side.sums(embedding).sum(axis=0) for side in sides]))
+        sides = ours.sums[slice(*rows)], theirs.sums[slice(*columns)]
+        one, other = unit_rows(np.array([side.sum(axis=0) for side in sides]))
         # An own paragraph would hardly be a speck in a long passage and as long as the source's.
         speck = 10 * gap <= length and abs(gap - source_gap) <= 10 + gap / 3
         needed = 0 if speck or not (one.any() and other.any()) else _BRIDGE_COSINE

@@ -1,1 +1,0 @@
-"""Finding reuse by meaning: paraphrase and translation."""

@@ -1,0 +1,1 @@
+"""Finding rewrites: passages that keep a source's content, and little of its wording."""

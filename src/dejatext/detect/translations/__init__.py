@@ -1,0 +1,1 @@
+"""Finding translations: sentences that say the same in another language."""
