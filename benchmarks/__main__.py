@@ -67,6 +67,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "honest": meaning.honest,
     "honest-reviews": meaning.honest_reviews,
     "essays": meaning.essays,
+    "small-class": meaning.small_class,
     "library": library.by_words,
     "library-large": library.large_by_words,
     "library-many": library.many_documents,

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import DEJATEXT, Bench, Row
-from benchmarks.reuse import read_json
+from benchmarks.reuse import accuracy, read_json
 
 _SMALL_CLASS, _DRAWS = 25, 2
 _FIRST_PAIRS = 40
 _HONEST_CITERS = "12", "13", "14", "15", "16"
+_MOSAIC, _FRIEND, _REWRITERS = "03", "07", ("08", "09")
 
 
 def honest_classes(bench: Bench) -> Iterator[Row]:
@@ -47,9 +48,23 @@ def planted_classes(bench: Bench) -> Iterator[Row]:
 
 def seminar(bench: Bench) -> Iterator[Row]:
     command = (*DEJATEXT, "check", "essays", "--against", "sources", "--json", "-")
-    documents = read_json(bench.run(lambda _: command, bench.corpus("seminar")))["documents"]
-    most = max(d["reused_share"] for d in documents if Path(d["name"]).name[:2] in _HONEST_CITERS)
+    corpus = bench.corpus("seminar")
+    result = read_json(bench.run(lambda _: command, corpus))
+    documents = {Path(each["name"]).name[:2]: each for each in result["documents"]}
+    most = max(documents[number]["reused_share"] for number in _HONEST_CITERS)
     yield Row("highest share of an honest essay that cites", f"{most:.1%}", "", "2%", most <= 0.02)
+
+    pairs = [{Path(pair[side]).name[:2] for side in "ab"} for pair in result["pairs"]]
+    tied = sum({_FRIEND, each} in pairs for each in _REWRITERS)
+    yield Row("rewrites of a friend's essay tied to it", f"{tied} of 2", "", "both", tied == 2)
+
+    mosaic, cases = documents[_MOSAIC], json.loads((corpus / "truth.json").read_bytes())
+    own = (each for each in cases if each["essay"] == mosaic["name"])
+    true = {at for each in own for at in range(each["essay_start"], each["essay_end"])}
+    found = {at for each in mosaic["matches"] if each["counted"] for at in range(*each["span"])}
+    for name, whole in ("precision", found), ("recall", true):
+        share = len(true & found) / max(1, len(whole))
+        yield Row(f"the mosaic's {name}", f"{share:.2f}", "", "at least 0.85", share >= 0.85)
 
 
 def rewrites(bench: Bench) -> Iterator[Row]:
@@ -60,7 +75,12 @@ def rewrites(bench: Bench) -> Iterator[Row]:
         lambda _: [*DEJATEXT, "score", "truth", run.output / "pan", "--json", "-"], corpus
     )
     (scores,) = read_json(scored)["runs"]
-    yield from (Row(name, f"{scores[name]:.4f}") for name in ("plagdet", "precision", "recall"))
+    yield accuracy("plagdet", scores, None, least=0.93)
+    yield accuracy("precision", scores, None, least=0.97)
+    yield accuracy("recall", scores, None)
+    for kind, part in scores["by_obfuscation"].items():
+        least = 0.83 if kind == "chatbot" else None
+        yield accuracy("recall", part, None, least=least, of=f", {kind}")
 
 
 def _classes(bench: Bench) -> list[Path]:

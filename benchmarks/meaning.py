@@ -12,6 +12,7 @@ from benchmarks.reuse import accuracy, compete, read_json
 
 _SEARCH = ("check", "susp", "--against", "src", "--sources-only")
 _ESSAYS, _ESSAY_WORDS = 200, 2000
+_SMALL_CLASS = 30
 
 
 def translated(bench: Bench) -> Iterator[Row]:
@@ -19,7 +20,7 @@ def translated(bench: Bench) -> Iterator[Row]:
 
 
 def pan25(bench: Bench) -> Iterator[Row]:
-    yield from _measures(_score(bench, "pan25", "align", "."), 0.55)
+    yield from _measures(_score(bench, "pan25", "align", "."), 0.66)
     words = _score(bench, "pan25", "align", ".", "--words-only")
     yield accuracy("plagdet", words, None, of=", by words only")
 
@@ -29,10 +30,10 @@ def pan09(bench: Bench) -> Iterator[Row]:
         bench,
         bench.corpus("pan09"),
         lambda output: [*DEJATEXT, *_SEARCH, "--pan", output / "pan"],
-        most_times=40,
+        most_times=10,
         most_megabytes=3000,
     )
-    yield from _measures(ours, 0.89)
+    yield from _measures(ours, 0.925)
     yield from costs
 
 
@@ -88,6 +89,19 @@ def essays(bench: Bench) -> Iterator[Row]:
         "at most 5×",
         ratio <= 5,
     )
+
+
+def small_class(bench: Bench) -> Iterator[Row]:
+    """What a teacher waits for most often, which is mostly the start of the process."""
+    folder = min(bench.corpus("classes").iterdir()) / "essays"
+    check = (*DEJATEXT, "check", *sorted(folder.iterdir())[:_SMALL_CLASS], "--json", "-")
+    ours, words = bench.race([lambda _: check, lambda _: [*check, "--words-only"]], folder)
+    yield Row(
+        f"wall time, {_SMALL_CLASS} real essays",
+        f"{ours.seconds:.2f} s",
+        f"--words-only {words.seconds:.2f} s",
+    )
+    yield Row("peak memory", f"{ours.megabytes:.0f} MB", "", "400 MB", ours.megabytes <= 400)
 
 
 def _book_essays(bench: Bench) -> Path:

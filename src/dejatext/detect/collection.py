@@ -26,6 +26,7 @@ from dejatext.index.builder import Builder, Encoded
 from dejatext.index.corpus import Corpus, Member
 from dejatext.index.origin import NOBODY, Origin
 from dejatext.index.records import Record
+from dejatext.index.terms import has_terms
 from dejatext.readers.distinct import distinct_names, each_once, named_apart
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document
@@ -149,6 +150,12 @@ class Collection:
         held = list_members(library, self._own.rows[name], self._selection, self._settings)
         self._members |= {(name, key): number for number, key in enumerate(held, len(members))}
         members += held.values()
+        arrays = (each.segment.meaning for each in held.values() if self._settings.model)
+        if not all(has_terms(each) for each in arrays if each):
+            self._progress.note(
+                f"{name} is from an earlier release, so each check first reads all of it. "
+                f"`dejatext index add {name}` does that once for all."
+            )
         searched, caveats = total(name, held.values(), self._settings)
         self.libraries.append(searched)
         self.caveats += caveats

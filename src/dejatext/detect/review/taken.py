@@ -25,6 +25,7 @@ _NEAR = 12  # words on each side of a gap, which tell where the source stands
 _SHARE = 0.2, 0.4  # of a stretch's rarity, that the source must hold
 _LIKENESS = 0.35, 0.6  # the cosine of two sentences that no chain vouches for
 _ROOM = 4.0, 2.5  # how many times longer a stretch can be than what it replaces
+_IN_PLACE = 0.3  # the cosine that is enough between two copies, where the source has one too
 _PARAGRAPH_ROOM = 1.5  # the same, for a whole paragraph
 
 
@@ -101,7 +102,7 @@ def _belongs_to_patchwork(passage: Passage, words: Words, start: int, end: int) 
     if inner and np.count_nonzero(words["opens"][start : end + 1] >= SENTENCE) < 2:
         return fits and bool(matched.any() or links["chained"].all())
     shares = rarity[matched].sum() > _SHARE[0] * rarity.sum()
-    alike = inner and links["likeness"].min() >= _LIKENESS[0]
+    alike = inner and links["likeness"].min() >= _IN_PLACE
     return fits and not passage.summary and bool(shares or alike)
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +76,7 @@ class Regions:
         self._search, self._words, self._ours = search, words, sentences
         self.ranges = np.ascontiguousarray(words["start"]).searchsorted(sentences.spans)
         """The words of each of its sentences."""
-        self._our_side = lru_cache(2)(self._read_ours)  # An essay is often one side as a whole.
+        self._last: tuple[tuple[int, int], Side] | None = None
 
     def find(self, wanted: NDArray[np.bool_], owner: int) -> list[Region]:
         """Those for the `wanted` sentences. Hits that are near in both texts make one."""
@@ -137,9 +136,13 @@ class Regions:
         hits["last"] -= first
         return Compared(comparison, slice(first, last), hits, self._search.blocks)
 
-    def _read_ours(self, first: int, last: int) -> Side:
-        words = self._words[self.ranges[first, 0] : self.ranges[last - 1, 1]]
-        return read_side(self._ours, slice(first, last), words, self._search, self._embedding)
+    def _our_side(self, first: int, last: int) -> Side:
+        """The last is kept, since an essay is often one side as a whole."""
+        if not self._last or self._last[0] != (first, last):
+            words = self._words[self.ranges[first, 0] : self.ranges[last - 1, 1]]
+            side = read_side(self._ours, slice(first, last), words, self._search, self._embedding)
+            self._last = (first, last), side
+        return self._last[1]
 
 
 def _fits(region: Region, block: int) -> bool:

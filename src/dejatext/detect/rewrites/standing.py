@@ -12,7 +12,7 @@ from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
 
 _STRETCH = 60  # words that are sought at a time
-_UNCOMMON = 2.5  # the least weight: at most one block in twelve has such a term
+_UNCOMMON = 3.2  # the least weight: at most one block in 25 has such a term
 
 
 def with_terms(match: Match, query: Query, source: int, search: TermSearch) -> Match:
@@ -28,7 +28,8 @@ def with_terms(match: Match, query: Query, source: int, search: TermSearch) -> M
     held: defaultdict[int, set[int]] = defaultdict(set)
     bits = np.arange(uncommon.shape[1], dtype=np.uint64)
     for row, places in enumerate(found.places):
-        for place in places[(places["source"] >= 0) & (places["source"] != source)]:
+        best = places[np.unique(places["source"], return_index=True)[1]]
+        for place in best[(best["source"] >= 0) & (best["source"] != source)]:
             has = uncommon[row] & (place["held"] >> bits & np.uint64(1) > 0)
             held[place["source"]].update(stems[row, has].tolist())
 

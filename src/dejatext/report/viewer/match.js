@@ -34,9 +34,11 @@ function termsOf(match, held, piece) {
   const words = shared.slice(0, MOST_TERMS).map((span) => h("mark", piece.slice(...span)));
   const theirs = `This source has ${shared.length ? number(shared.length) : "none"}`;
   const others = next ? `the next best text has ${number(next)}` : "no other text has any";
+  const basis =
+    shared.length > next ? "" : " So the match rests on what the sentences say, not on their words.";
   return h(
     "div.terms",
-    h("p", `${theirs} of the passage’s ${count(all, "uncommon word")}, and ${others}.`),
+    h("p", `${theirs} of the passage’s ${count(all, "uncommon word")}, and ${others}.${basis}`),
     words.length > 0 &&
       h("p.text", words.flatMap((word) => [word, " "]), shared.length > words.length && "…"),
   );
