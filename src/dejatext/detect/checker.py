@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from dejatext.detect.background.sharing import Sharing
 from dejatext.detect.background.usage import Usage
 from dejatext.detect.background.weighing import Weigher
@@ -15,6 +17,7 @@ from dejatext.detect.review.claims import claim_words
 from dejatext.detect.review.groups import review
 from dejatext.detect.words.matcher import WordMatcher
 from dejatext.detect.words.template import find_template
+from dejatext.index.builder import Encoder, build_corpus
 from dejatext.index.corpus import Corpus
 from dejatext.index.origin import Origin
 from dejatext.similarity.embedding import Embedding
@@ -64,11 +67,20 @@ class Checker:
 
     @cached_property
     def _meaning(self) -> "MeaningMatcher | None":
-        if not self.embedding:
-            return None
+        return self._by_meaning(self.corpus) if self.embedding else None
+
+    @cached_property
+    def _template_meaning(self) -> "MeaningMatcher":
+        texts = [origin.about for origin, _ in self.templates]
+        return self._by_meaning(
+            build_corpus(texts, Encoder(self.settings.min_words, self.embedding))
+        )
+
+    def _by_meaning(self, corpus: Corpus) -> "MeaningMatcher":
         from dejatext.detect.meaning import MeaningMatcher
 
-        return MeaningMatcher(self.corpus, self.embedding, self.settings.min_words)
+        assert self.embedding
+        return MeaningMatcher(corpus, self.embedding, self.settings.min_words)
 
     def check_batch(self, batch: list[Job]) -> list[Outcome]:
         """An unexpected error costs one document alone, and its status says so."""
@@ -102,7 +114,10 @@ class Checker:
         if sharing and self.classic:
             sharing.confirm(found)
         elif sharing:
-            found = Weigher(text, words, sharing, holders, found, min_words).weigh()
+            given = np.zeros(len(words), np.bool_)
+            if self.templates and any(o.peer and p.links["chained"].any() for o, p in found):
+                given = self._template_meaning.rewritten(query)
+            found = Weigher(text, words, sharing, holders, found, min_words).weigh(given)
         claims = claim_words(words, supplied + found, min_words)
         many = self.settings.ignore_shared_by
         matches, listed = review(document, words, claims, holders, sharing, many)

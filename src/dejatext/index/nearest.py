@@ -2,9 +2,8 @@
 
 A window is sought in the other languages only, since terms find a rewrite within one. Each is
 searched by itself, among the sources and again among the documents being checked, so that none can
-crowd out another.
- A few thousand windows are all compared. Of more, the signs of
-about n ** 0.75 draw up a shortlist, whose true vectors decide.
+crowd out another. A few thousand windows are all compared. Of more, the signs of about n ** 0.75
+draw up a shortlist, whose true vectors decide.
 """
 
 import math

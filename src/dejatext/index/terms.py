@@ -64,7 +64,7 @@ def has_terms(arrays: ArraySet) -> bool:
     return "term_stems" in arrays
 
 
-class Terms:
+class TermLists:
     """Those of a segment that has vectors."""
 
     def __init__(self, segment: Segment) -> None:

@@ -93,7 +93,7 @@ class Embedding:
 
     def tokenise_spans(self, text: str, spans: NDArray[np.int64]) -> Tokens:
         """The same, of parts of one text. The few that are not plain are mended and put last."""
-        codes, spans = code_points(text), np.array(spans, order="C")
+        codes, spans = code_points(text), np.ascontiguousarray(spans.clip(0, len(text)))
         odd = find_disguisable(text, codes)
         if len(odd) and len(rows := np.flatnonzero(np.diff(odd.searchsorted(spans)))):
             parts = (text[start:end] for start, end in spans[rows].tolist())

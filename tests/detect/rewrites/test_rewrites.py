@@ -42,9 +42,9 @@ REWRITES = {
     "wading birds.",
 }
 SHELTER = (
-    "Saltby escaped the floods that reached the sills of its neighbours when a storm struck in "
-    "2013. As a defence, then, marsh beats wall: waves spend their strength on the mud and grass "
-    "long before they come to any house."
+    "As a defence, marsh proved to beat wall: waves spend their strength crossing mud and grass "
+    "long before they come to any house. Floods reached the sills of its neighbours when a storm "
+    "struck in 2013, yet Saltby escaped."
 )
 BEFORE = (
     "My brother works on a dredger, and he thinks that people on land have no idea how heavy "
@@ -104,6 +104,17 @@ def test_two_rewrites_of_one_source_are_no_pair():
     assert [{m.source for m in each.matches} for each in result.documents] == [{"source"}] * 2
 
 
+def test_two_rewrites_of_the_template_are_no_pair():
+    essays = [Document(THOROUGH, "thorough"), Document(BRISK, "brisk")]
+    assert check(essays).pairs
+    assert not check(essays, template=Document(ORIGINAL, "task")).pairs
+
+
+def test_a_word_longer_than_any_sentence_does_no_harm():
+    (match,) = checked(f"{REWRITES['split']} {'x' * 3_000_000}", READING).matches
+    assert match.source_text == GAP
+
+
 def test_honest_writing_on_the_subject_is_no_rewrite():
     assert not checked(ORIGINAL, READING).matches
     assert not checked(THOROUGH, READING, *ANSWERS).matches
@@ -134,8 +145,11 @@ def test_the_evidence_says_which_sentences_and_terms_and_how_far_the_source_stan
     shared = [span.of(essay) for span in match.terms.shared]
     assert {"Wading", "samphire", "betrayal"} <= set(shared)
     assert not {"crowd", "cried", "the"} & set(shared)
-    assert (alone.terms.next_best, match.terms.next_best) == (0, 5)
+    assert (alone.terms.next_best, match.terms.next_best) == (0, 4)
     assert match.terms.next_best < len(shared) < match.terms.count
+    classmates = [Document(f"{GAP} {each}", str(n)) for n, each in enumerate(ANSWERS)]
+    in_class = check([*classmates, Document(essay, "essay")], Document(READING, "s0"))
+    assert [each.terms for each in in_class.documents[-1].matches] == [alone.terms]
     assert checked(f"{BEFORE}\n\n{GAP}", READING).matches[0].terms is None
 
 

@@ -62,16 +62,25 @@ class Weigher:
         self._sources = SourceWording(words, holders, found)
         self._found, self._shortest = found, min(_MIN_ECHO, min_words)
 
-    def weigh(self) -> list[Found]:
-        """A passage that fails stays, without gain, and its close parts are added as common."""
-        weighed = [each for each in self._found if not each[0].peer]
+    def weigh(self, restated: Mask) -> list[Found]:
+        """A passage that fails stays, without gain, and its close parts are added as common.
+
+        The `restated` words say what a template does.
+        """
+        weighed, given = [each for each in self._found if not each[0].peer], restated.copy()
+        for _, passage in weighed:
+            given[passage.start : passage.end] = True
         # Words that are known to be common, or a ring's, need not be weighed for every holder.
         settled = np.zeros(len(self._words), np.bool_)
         for origin, passage in sorted((e for e in self._found if e[0].peer), key=strongest_first):
             passage = passage._replace(links=copy_records(passage.links))
             passage.links["holders"] = 2
             unsettled = passage.tied & ~settled[passage.start : passage.end]
-            if np.count_nonzero(unsettled) < min(self._shortest, len(unsettled) / 2):
+            # Two rewrites of one source are alike for that reason, also where we have missed it.
+            sourced = given[passage.start : passage.end].mean() >= _SOURCE_SHARE
+            passage.links["reworded"] &= not sourced
+            explained = sourced and passage.links["chained"].any() and not passage.exact.any()
+            if explained or np.count_nonzero(unsettled) < min(self._shortest, len(unsettled) / 2):
                 weighed.append((origin, passage))
                 continue
             for holder, part in self._weigh(origin, passage):
@@ -122,10 +131,7 @@ class Weigher:
         own, others = self._words[place], np.maximum(0, self._sharing.counts[:, place] - holders)
         background = Background(others, self._class_words, *self._sources.of(passage))
         tied, unquoted = self._tied(origin, passage), self._unquoted(origin, passage)
-        # Where a source has the passage too, two rewrites of it are alike for that reason.
-        restated = links["foreign"] | (
-            links["reworded"] & (self._source_words[place].mean() < _SOURCE_SHARE)
-        )
+        restated = links["foreign"] | links["reworded"]
         translated = _RESTATED_GAIN * restated * own["weight"]
         gains = surprise(own, tied, links["joined"], background)
         weights, sizes = np.empty(len(links), _WEIGHT), own["size"] / WHOLE
@@ -153,13 +159,6 @@ class Weigher:
             if not origin.peer:
                 copies[passage.start : passage.end] |= passage.copied
         return copies
-
-    @cached_property
-    def _source_words(self) -> Mask:
-        held = np.zeros(len(self._words), np.bool_)
-        for origin, passage in self._found:
-            held[passage.start : passage.end] |= not origin.peer
-        return held
 
     def _tied(self, origin: Origin, passage: Passage) -> Mask:
         """Where only sentences were paired, an uncommon word is tied if the other has it at all."""

@@ -5,14 +5,15 @@ terms, so what counts is how far one place stands out from the next five.
 """
 
 import math
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dejatext.index.corpus import Corpus
+from dejatext.index.corpus import Corpus, Member
 from dejatext.index.origin import LEFT_OUT
-from dejatext.index.terms import TERM, Terms
+from dejatext.index.terms import TERM, TermLists
 from dejatext.store.postings import find_range
 from dejatext.tasks.kernel import as_int, kernel, step
 from dejatext.text.tokens import Words
@@ -46,17 +47,34 @@ class Searched(NamedTuple):
     """The best first."""
 
 
+class _Held(NamedTuple):
+    terms: TermLists
+    bounds: NDArray[np.int64]
+    """The first block of each entry of the segment, and the end of the last."""
+    member: Member
+    first: int
+
+
 class TermSearch:
     """Read-only once made, so that any number of workers can share it."""
 
     def __init__(self, corpus: Corpus) -> None:
+        members = zip(corpus.members, corpus.firsts, strict=False)
         self._held = [
-            (Terms(each.segment), np.append(0, np.cumsum(each.segment.blocks)), each.owners, first)
-            for each, first in zip(corpus.members, corpus.firsts, strict=False)
-            if each.segment.meaning
+            _Held(TermLists(m.segment), np.append(0, np.cumsum(m.segment.blocks)), m, first)
+            for m, first in members
+            if m.segment.meaning
         ]
-        self.blocks = sum(int(bounds[-1]) for _, bounds, _, _ in self._held)
-        self._reads = int(_READS * math.sqrt(max(1, self.blocks / _USUAL_BLOCKS)))
+
+    @property
+    def blocks(self) -> int:
+        return sum(each.bounds.item(-1) for each in self._held)
+
+    def among_sources(self) -> "TermSearch":
+        """The same, as if the documents being checked were not there."""
+        narrowed = copy(self)
+        narrowed._held = [each for each in self._held if not each.member.peers]
+        return narrowed
 
     def weigh(self, words: Words) -> NDArray[np.float32]:
         """How surprising it is that a block has each word, in the corpus and in the language."""
@@ -72,14 +90,15 @@ class TermSearch:
         counts = sum((each.counts for each in lists), np.zeros(len(stems), np.int64))
         weights = self._weigh(words["rarity"][numbers], counts[which])
         weights *= words["weight"][numbers]
-        chosen = _choose(numbers.searchsorted(stretches), which, counts, weights, self._reads)
+        reads = int(_READS * math.sqrt(max(1, self.blocks / _USUAL_BLOCKS)))
+        chosen = _choose(numbers.searchsorted(stretches), which, counts, weights, reads)
         weights, sought = np.append(weights, np.float32(0))[chosen], np.append(which, -1)[chosen]
         read = np.zeros(len(stems) + 1, np.bool_)
         read[sought] = True
         found = [np.zeros((len(stretches), 0), PLACE)]
-        for (terms, bounds, owners, first), own in zip(self._held, lists, strict=True):
+        for (terms, bounds, member, first), own in zip(self._held, lists, strict=True):
             terms.check(own, read[:-1])
-            where = bounds, owners, owner, first
+            where = bounds, member.owners, owner, first
             found.append(_gather(terms.steps, own.starts, own.ends, sought, weights, *where))
         return Searched(np.append(numbers, -1)[chosen], weights, _best_first(found))
 

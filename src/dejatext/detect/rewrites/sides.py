@@ -12,7 +12,7 @@ from dejatext.tasks.kernel import brief_kernel
 from dejatext.text.rarity import COMMON
 from dejatext.text.tokens import Words
 
-TERM = np.dtype(
+_TERM = np.dtype(
     [
         ("word", np.int32),
         ("sentence", np.int32),
@@ -63,7 +63,7 @@ def _list_terms(
 ) -> tuple[NDArray[np.int64], NDArray[np.void], NDArray[np.int64], NDArray[np.int64]]:
     """The ranges, terms and firsts of a side, and where in its text each term is."""
     ranges, firsts = np.empty((len(spans), 2), np.int64), np.empty(len(spans) + 1, np.int64)
-    terms, places = np.empty(len(words), TERM), np.empty((len(words), 2), np.int64)
+    terms, places = np.empty(len(words), _TERM), np.empty((len(words), 2), np.int64)
     stems = np.empty(len(words), np.uint32)
     at = count = 0
     for row in range(len(spans)):
@@ -75,7 +75,8 @@ def _list_terms(
             if word["rarity"] >= COMMON:
                 term["word"], term["sentence"], term["weight"] = at, row, weights[at]
                 term["stem"] = stems[count] = word["stem"]
-                places[count, 0], places[count, 1] = word["start"] - offset, word["end"] - offset
+                places[count, 0] = word["start"] - offset
+                places[count, 1] = min(word["end"], spans[row, 1]) - offset  # It may be cut off.
                 count += 1
             at += 1
         ranges[row, 1] = at

@@ -17,7 +17,7 @@ _UNCOMMON = 3.2  # the least weight: at most one block in 25 has such a term
 
 def with_terms(match: Match, query: Query, source: int, search: TermSearch) -> Match:
     """`source` is the number of its source. A copy and a translation stay as they are."""
-    if match.kind not in (Kind.PARAPHRASED, Kind.SUMMARISED):
+    if match.kind not in (Kind.PARAPHRASED, Kind.SUMMARISED) or match.group.is_supplied:
         return match
     first, last = query.words["start"].searchsorted([match.span.start, match.span.end])
     words = query.words[first:last]
