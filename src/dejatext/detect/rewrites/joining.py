@@ -7,7 +7,7 @@ import numpy as np
 from dejatext.detect.passage import Links, Passage, unite, without_outside
 
 _BESIDE = 150  # code points of the source between two parts of one passage
-_SUMMARY = 0.6  # a rewrite of so much of a summary takes its place
+_SUMMARY, _HELD = 0.6, 0.85  # the shares of a summary, and of its phrases, that replace it
 _BETTER = 1.1  # times as many tied words, for a rewrite to displace what words have found
 # To move an edge that words have placed, the source needs so many code points for each new word,
 # and this share of those must be tied, unless they are few or are sentences that are alike.
@@ -28,7 +28,7 @@ def join(new: Passage, passages: list[Passage]) -> list[Passage]:
     near = [each for each in passages if _adjoins(new, each)]
     parts = [each for each in near if not each.summary]
     united = unite([*parts, new])
-    if any(each.summary and len(united.links) < _SUMMARY * len(each.links) for each in near):
+    if any(each.summary and not _replaces(united, each) for each in near):
         return passages
     if parts:
         united = _keep_edges(
@@ -36,6 +36,13 @@ def join(new: Passage, passages: list[Passage]) -> list[Passage]:
         )
     others = (each for each in passages if not any(each is other for other in near))
     return [part for each in others for part in _yield_to(united, each)] + [united]
+
+
+def _replaces(rewrite: Passage, summary: Passage) -> bool:
+    """Whether it has most of the summary, and of what that takes from the source."""
+    phrases = summary.links[summary.links["joined"]]
+    held = (phrases["start"] >= rewrite.source_start) & (phrases["end"] <= rewrite.source_end)
+    return len(rewrite.links) >= _SUMMARY * len(summary.links) and held.sum() >= _HELD * len(held)
 
 
 def _is_by_words(passage: Passage) -> bool:
