@@ -213,6 +213,11 @@ class CheckedDocument(Source):
     """A hint, if it was asked for. No total depends on it."""
     web: WebSearch | None = None
     """How the Web was searched for its sources, if that was asked for."""
+    export: str = ""
+    """As in `Document`, as are the next three."""
+    attempt: str = ""
+    perhaps: str = ""
+    question: str = ""
 
     def in_part(self, problem: str) -> "CheckedDocument":
         """After a step of its check failed. `problem` is what follows its name in a sentence."""

@@ -154,4 +154,8 @@ def _unmatched(document: Document) -> CheckedDocument:
         hidden=document.hidden,
         submission=document.submission,
         pages=document.pages,
+        export=document.export,
+        attempt=document.attempt,
+        perhaps=document.perhaps,
+        question=document.question,
     )

@@ -125,6 +125,14 @@ class Document:
     flags: tuple[Flag, ...] = ()
     metadata: Mapping[str, object] = field(default_factory=dict, hash=False)
     """The other columns of its row, as values that JSON can hold."""
+    export: str = ""
+    """The platform whose export it was recognised in, such as "Brightspace"."""
+    attempt: str = ""
+    """What the export calls the attempt or version that it belongs to."""
+    perhaps: str = ""
+    """Whose work it may be, if that is in doubt. Such documents are compared all the same."""
+    question: str = ""
+    """The one that it answers in a quiz or form. It is compared with the answers to that only."""
 
     def pages_of(self, span: Span) -> tuple[Page, ...]:
         first = bisect_right(self.pages, span.start, key=lambda entry: entry[0])
