@@ -99,6 +99,7 @@ class Outcome(Frozen):
     with_reuse: int
     unread: int = Field(description="Documents and sources that were not read in full.")
     shortfalls: tuple[str, ...] = Field(default=(), description="How it is less than a full check.")
+    grouping: tuple[str, ...] = Field(default=(), description="How files made submissions.")
 
 
 class JobRecord(Frozen):

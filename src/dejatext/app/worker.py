@@ -20,6 +20,7 @@ from dejatext.app.upload_paths import UploadPaths
 from dejatext.detect.caveats import Code
 from dejatext.errors import DejatextError, InputError
 from dejatext.report import to_html
+from dejatext.report.grouping import describe_grouping
 from dejatext.report.shortfalls import list_shortfalls
 from dejatext.store.atomic import write_whole
 from dejatext.tasks.progress import Progress
@@ -123,6 +124,7 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
         with_reuse=sum(each.reused_words > 0 for each in result.documents),
         unread=sum(e.status is not Status.READ for e in (*result.documents, *result.sources)),
         shortfalls=tuple(list_shortfalls(result)),
+        grouping=tuple(describe_grouping(result.documents)),
     )
     news.start("Writing the report")
     folder = data.report(check, outcome.id)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dejatext.detect.checked import CheckedDocument, Evidence, Match, OtherSource
@@ -25,6 +25,8 @@ class Pair:
     """That of its strongest passage."""
     ring: int | None = None
     """If they share nothing but the passages of rings, the number of the first."""
+    perhaps_one: bool = False
+    """Whether, by the names of their files, the two may be one person."""
 
 
 class _Part(NamedTuple):
@@ -55,6 +57,11 @@ def list_pairs(documents: Sequence[CheckedDocument]) -> list[Pair]:
                     seen.add(owner[part.source])
                     sides[owner[one], owner[other]][owner[document.name]].append(part)
     pairs = [_pair(*key, tuple(sorted(files[key])), list(sides[key].values())) for key in sides]
+    doubts = {each.name: each.perhaps for each in documents if each.perhaps}
+    pairs = [
+        replace(pair, perhaps_one=any(doubts.get(a, 0) == doubts.get(b) for a, b in pair.documents))
+        for pair in pairs
+    ]
     return sorted(pairs, key=lambda p: (p.ring is not None, -p.strength, -p.words, p.a, p.b))
 
 

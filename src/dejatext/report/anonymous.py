@@ -48,6 +48,8 @@ class Pseudonyms:
         self.names: dict[str, str] = {}
         self.submissions: dict[str, str] = {}
         self._taken: set[str] = set()
+        self._attempts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        self._doubts: dict[str, int] = {}
         self._assign(result)
         self._masker = _learn_names(result)
         self._texts = {d.name: self._masker.mask(d.text, _stem(d.name)) for d in result.documents}
@@ -135,6 +137,10 @@ class Pseudonyms:
             matches=tuple(self._match(match, text) for match in document.matches),
             hidden=tuple(replace(h, text=self._masker.mask(h.text, stem)) for h in document.hidden),
             submission=document.submission and self.submissions[document.submission],
+            attempt=document.attempt
+            and _number(self._attempts[document.submission], document.attempt),
+            perhaps=document.perhaps and _number(self._doubts, document.perhaps),
+            question=self._masker.mask(document.question, guess=False),
             pages=tuple((offset, self._page(page)) for offset, page in document.pages),
             style=document.style and self._style(document.style, document),
             web=document.web and self._web(document.web, text),
@@ -214,6 +220,11 @@ class Pseudonyms:
 
     def _page(self, page: Page) -> Page:
         return page if page.label.isdigit() else Page(page.sheet, self._masker.mask(page.label))
+
+
+def _number(seen: dict[str, int], label: str) -> str:
+    """A label may hold a name, or the time at which someone handed in."""
+    return str(seen.setdefault(label, len(seen) + 1))
 
 
 def _learn_names(result: Result) -> Masker:

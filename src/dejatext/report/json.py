@@ -90,6 +90,10 @@ def _document(document: CheckedDocument) -> dict[str, Any]:
         "reused_words": document.reused_words if document.status.has_text else None,
         "own_words": document.own_words if document.status.has_text else None,
         "submission": document.submission or None,
+        "export": document.export or None,
+        "attempt": document.attempt or None,
+        "perhaps": document.perhaps or None,
+        "question": document.question or None,
         "flags": [flag.value for flag in document.flags],
         "hidden": [asdict(hidden) for hidden in document.hidden],
         "matches": [_match(match) for match in document.matches],
@@ -175,6 +179,7 @@ def _pair(pair: Pair) -> dict[str, Any]:
         "strength": pair.strength,
         "reason": pair.reason,
         "ring": pair.ring,
+        "perhaps_one": pair.perhaps_one,
     }
 
 

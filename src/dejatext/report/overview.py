@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dejatext.detect.checked import CheckedDocument, Group, Source
 from dejatext.detect.pairs import Pair
 from dejatext.detect.result import DEFAULT_METHOD, Result, SharedPassage
+from dejatext.report.grouping import describe_grouping
 from dejatext.report.online import is_incomplete
 from dejatext.text.document import Flag, Page
 from dejatext.text.wording import count
@@ -128,9 +129,7 @@ def describe_comparison(result: Result) -> str:
     sentences = [f"Compared {size(documents, 'document')} with {partner}{aside}."]
     if result.settings.web:
         sentences.append(f"Sources were sought on the Web through {result.settings.web}.")
-    if any(document.submission for document in documents):
-        submissions = count(len({d.submission or d.name for d in documents}), "submission")
-        sentences.append(f"They make {submissions}, whose own files were not compared.")
+    sentences += describe_grouping(result.documents)
     if result.templates:
         sentences.append(f"Text from {count(len(result.templates), 'template')} is set aside.")
     if many := result.settings.ignore_shared_by:

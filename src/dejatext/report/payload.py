@@ -58,6 +58,7 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
         role = "document" if name == _WITHHELD else "source"
         files.setdefault(name, (role, Source(name, Status.READ, "", "", 0)))
     ids = {name: number for number, name in enumerate(files)}
+    doubts = {each.perhaps: 1 + ids[each.name] for each in result.documents}  # They hold names.
     shown = {document.name: document for document in own}
 
     def entry(role: str, source: Source) -> dict[str, Any] | None:
@@ -68,6 +69,10 @@ def build_payload(result: Result, submission: str | None = None) -> dict[str, An
             "library": one_line(source.library),
             "parts": _join(parts.get(source.name, [])),
         }
+        if isinstance(source, CheckedDocument) and source.question:
+            file["question"] = one_line(source.question)
+        if isinstance(source, CheckedDocument) and source.perhaps:
+            file["perhaps"] = doubts[source.perhaps]
         if role == "source" and (about := provenance(source)):
             file |= {"web_source": about}
         if isinstance(source, CheckedDocument) and source.name in shown:

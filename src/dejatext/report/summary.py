@@ -8,6 +8,7 @@ from dejatext.detect.pairs import Pair
 from dejatext.detect.result import Result, SharedPassage
 from dejatext.intrinsic.findings import DocumentStyle, StyleOutcome, StyleResult
 from dejatext.readers.names import one_line
+from dejatext.report.grouping import ONE_PERSON
 from dejatext.report.online import cite, searches
 from dejatext.report.overview import (
     STYLE_CAUTION,
@@ -181,7 +182,8 @@ def _detailed(heading: str, entries: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def _pair(pair: Pair) -> tuple[str, str]:
-    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}", pair.reason
+    doubt = f". {ONE_PERSON}" * pair.perhaps_one
+    return f"{pair.a} and {pair.b}: {count(pair.words, 'word')}{doubt}", pair.reason
 
 
 def _held(passage: SharedPassage) -> tuple[str, str]:

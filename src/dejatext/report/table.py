@@ -21,8 +21,9 @@ def to_csv(result: Result, *, anonymise: bool = False) -> str:
         result = Pseudonyms(result).result
     ranked = sorted(result.documents, key=lambda d: (not d.status.has_text, -(d.reused_share or 0)))
     columns = _COLUMNS.split() + ["web", "web_reason"] * bool(result.settings.web)
-    shortfalls = shortfalls_by_document(result)
-    rows = ([*_row(document), shortfalls[document.name]] for document in ranked)
+    shortfalls, asked = shortfalls_by_document(result), any(each.question for each in ranked)
+    columns += ["question"] * asked
+    rows = ([*_row(each), *[each.question] * asked, shortfalls[each.name]] for each in ranked)
     return encode_csv([[*columns, "not_checked"], *rows]).decode()
 
 

@@ -107,6 +107,7 @@ function reportCard(path, { report, current }) {
       figure(report.compared, report.compared === 1 ? "document compared" : "documents compared"),
       figure(report.with_reuse, "with matches that count"),
       report.unread > 0 && figure(report.unread, "not read in full")),
+    report.grouping.length > 0 && quiet(report.grouping.join(" ")),
     report.shortfalls.length > 0 && quiet(`This was less than a full check. ${report.shortfalls.join(" ")}`),
     h("a", { class: "button app-primary", href: `api/${path}/report` }, "Open the report"),
     h("h3", {}, "Download"),

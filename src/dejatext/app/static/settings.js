@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 // The command's own name for each is shown too, because the reasons for unread files use it.
 const READING = [
   { name: "words_only", type: "checkbox", label: "Compare words only: faster, but misses paraphrases and translations" },
-  { name: "ocr", type: "checkbox", label: "Read scanned PDF pages (needs Tesseract)" },
+  { name: "ocr", type: "checkbox", label: "Read scans and photographs (needs Tesseract)" },
   { name: "ocr_language", label: "Language of scans", hint: "eng" },
   { name: "encoding", label: "Encoding of text files", hint: "detected" },
   { name: "text_column", label: "In tables, the column of texts", hint: "text" },
@@ -16,7 +16,7 @@ const CHECKING = [
   { name: "style", type: "checkbox", label: "Also show breaks in style, as hints that do not count" },
   { name: "min_words", type: "number", min: 5, label: "Shortest run always reported, in words", hint: "20" },
   { name: "ignore_shared_by", type: "number", min: 2, label: "Set aside what this many share", hint: "never" },
-  { name: "group_by", label: "Author's folder level or column", hint: "Moodle or Canvas" },
+  { name: "group_by", label: "Author's folder level or column", hint: "as in the export" },
 ];
 
 export function options(given, { checking }) {

@@ -20,6 +20,7 @@ function matchTags(match, held) {
     h("span.tag", GROUPS[match.group]),
     match.shared_by > 2 && h("span.tag", `In ${count(match.shared_by, "submission")}`),
     statusTag(match),
+    perhapsOne(match.document, held.file) && onePersonTag(),
   );
 }
 

@@ -67,8 +67,13 @@ const baseCounts = new Map();
 for (const { base } of present) baseCounts.set(base, (baseCounts.get(base) ?? 0) + 1);
 const shortName = (file) => (baseCounts.get(file.base) === 1 && file.base) || file.name;
 
+/** Whether two files of different submissions may be one person's, going by their names. */
+const perhapsOne = (a, b) => a.perhaps && a.perhaps === b.perhaps;
+const onePersonTag = () => h("span.tag.warn", "May be one person");
+
 function titleOf(file) {
   if (!file.submission) return shortName(file);
+  if (file.question) return `${file.submission}: ${file.question}`;
   if (file.name.startsWith(`${file.submission}, file `)) return file.name;
   const several = submissions.get(file.owner)?.documents.length > 1;
   return several ? `${file.submission}: ${file.base}` : file.submission;

@@ -133,7 +133,7 @@ function submissionRow(submission) {
     mine.some((file) => file.flags.length) && h("span.tag.warn", "flag"),
     mine[0].submission &&
       mine[0].name !== submission.name &&
-      h("small", mine.length > 1 ? count(mine.length, "file") : named(mine[0].base)),
+      h("small", mine.length > 1 ? count(mine.length, mine[0].question ? "answer" : "file") : named(mine[0].question ?? mine[0].base)),
   );
   if (share === null)
     return h("tr", name, h("td", { colspan: 4 }, h("span.tag.warn", "Not read, so not checked")));

@@ -137,6 +137,8 @@ function exportSubmission(submission) {
       submission: file.submission,
       library: file.library,
       parts,
+      ...(file.question && { question: file.question }),
+      ...(file.perhaps && { perhaps: file.perhaps }),
       ...(file.web_source && { web_source: file.web_source }),
     };
   });

@@ -10,6 +10,7 @@ function pairsCard(sought) {
         "th",
         { scope: "row" },
         h("a.pair", { href: pairUrl(pair) }, named(pair.a.title), " and ", named(pair.b.title)),
+        pair.perhapsOne && onePersonTag(),
         pair.reason && h("small", capital(pair.reason)),
       ),
       h("td.number", number(pair.words)),

@@ -117,6 +117,7 @@ function pairs() {
   }
   for (const pair of found.values()) {
     const [first, second] = pair.sides.map(countOnce);
+    pair.perhapsOne = pair.sides.flat().some((p) => perhapsOne(p.match.document, p.held.file));
     pair.words = Math.max(first.words, second.words);
     pair.strength = Number(Math.max(first.strength, second.strength).toFixed(1));
     pair.parts = pair.sides[first.words >= second.words && pair.sides[0].length ? 0 : 1];
