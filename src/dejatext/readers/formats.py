@@ -20,11 +20,35 @@ _BINARY = {
     "ole": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "parquet": rb"PAR1[\x00-\x08\x0e-\x1f]",
     "tar": rb".{257}ustar(\x0000|  \x00)",
+    "image": (
+        rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a.{,7}?[\0-\x08]|RIFF.{4}WEBP"
+        rb"|BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0|\0\0\0\x0cjP  |\xff\x4f\xff\x51"
+        rb"|P[4-6]\s++(#[^\n]*+\s++)*+\d++\s++\d++\s++((255|65535)[\r\n]|[\0\xff])"
+    ),
     "pdf": rb"(\xef\xbb\xbf)?\s*%PDF-\d\.\d[ \t]*([\r\n%]|\Z)|.{,1024}?%PDF-\d\.\d\s.{,200}?\d obj",
 }
 # An XML declaration, a comment or a document type may come before the first element.
 _PROLOGUE = r"\s*(?>(<\?[^>]*>|<!--.*?-->|<!doctype[^>\[]*(\[.*?\]\s*)?>)\s*)*+"
+_HEADERS = r"([\w-]+:[^\n]*+\n([ \t][^\n]*+\n)*+){,20}?"
 _DECLARED = {
+    "notebook": (
+        r'\s*\{\s*(?="(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:)'
+        r'.*?"(cell_type|nbformat|kernelspec)"\s*:'
+    ),
+    "mhtml": (
+        rf"\s*{_HEADERS}content-type:\s*multipart/related\s*;"
+        rf"|\s*(?={_HEADERS}mime-version:){_HEADERS}content-type:\s*text/html"
+    ),
+    "jats": (
+        _PROLOGUE + r"(<pmc-articleset[^>]*>" + _PROLOGUE + r")?<article(\s[^>]*)?>"
+        r"\s*(?>(<\?.*?\?>|<!--.*?-->)\s*)*+<(front|processing-meta)[\s/>]"
+    ),
+    "alto": _PROLOGUE + r"<(\w+:)?alto(\s[^>]*)?>\s*<",
+    "page": _PROLOGUE + r"<(\w+:)?pcgts(\s[^>]*)?>\s*<",
+    "hocr": (
+        _PROLOGUE + r"""(?=<(html|head|meta|body|div)[\s>])[^\0]*?<\w+\s[^<>]*?"""
+        r"""\bclass\s*=\s*["']?ocr_page\b"""
+    ),
     "mediawiki": _PROLOGUE + r"<mediawiki(\s[^>]*)?>\s*(<|\Z)",
     "rtf": r"\s*\{\\rtf\d*(\s*[\\{]|\s.*\}\s*\Z)",
     "tei": _PROLOGUE + r"<(\w+:)?(tei|tei\.2|teicorpus)(\s[^>]*)?>\s*<",
@@ -37,7 +61,6 @@ _DECLARED = {
 }
 _REFUSED = {
     "postscript": r"%!PS-Adobe",
-    "mhtml": r"([\w-]+:[^\n]*\n){,10}content-type:\s*multipart/related",
     "image": _PROLOGUE + r"<svg\s[^>]*xmlns",
     "opendocument": _PROLOGUE + r"<office:document\s",
     "xml": r"\s*<\?xml\s[^>]*>\s*<",
@@ -49,6 +72,8 @@ _BY_SUFFIX = {
         "markdown": ".md .markdown .mdown .rmd .qmd",
         "latex": ".tex .ltx .latex",
         "tei": ".tei",
+        "jats": ".nxml .jats",
+        "hocr": ".hocr",
         "json": ".jsonl .ndjson .json",
         "delimited": ".csv .tsv .tab",
     }.items()
@@ -94,13 +119,15 @@ def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
             return kind
     if suffix == ".pdf" and (b"endobj" in head or head.startswith(b"%PDF")):
         return "pdf"
-    if suffix == ".ipynb":
-        raise refuse("notebook")
     # Markup is ASCII, which shows through UTF-16 and UTF-32 once the zeros are gone.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("utf-8", "replace")
     for kind, opening in _OPENINGS:
         if opening.match(text):
             return kind
+    if suffix == ".ipynb":
+        return "notebook"
+    if suffix in (".mht", ".mhtml") and re.search(r"(?im)^content-type:", text):
+        return "mhtml"
     whole = len(head) < HEAD_BYTES
     if _is_json(text, whole):
         return "json"

@@ -22,11 +22,13 @@ OCR_SECONDS = 600
 BATCH_SECONDS = 120
 """For each batch of a Parquet file's rows."""
 
-_WITH_PICTURES = ("pdf", "docx", "odt", "pptx", "rtf", "ole")
+_WITH_PICTURES = ("pdf", "docx", "odt", "pptx", "rtf", "ole", "image")
 _READERS = {
     "pdf": "pdf",
+    "image": "image",
     **{kind: f"office.{kind}" for kind in ("docx", "odt", "pptx", "doc", "rtf")},
     **{kind: f"markup.{kind}" for kind in ("html", "epub", "markdown", "latex", "tei")},
+    **{kind: f"markup.{kind}" for kind in ("mhtml", "notebook", "jats", "alto", "page", "hocr")},
 }
 
 

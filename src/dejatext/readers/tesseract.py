@@ -24,6 +24,10 @@ class ReadLine(NamedTuple):
     facts: Facts
     words: list[tuple[str, Facts]]
 
+    @property
+    def text(self) -> str:
+        return " ".join(text for text, _ in self.words)
+
 
 def require_tesseract(language: str) -> None:
     """Raise `InputError` unless Tesseract can read `language`, such as `eng` or `deu+fra`."""

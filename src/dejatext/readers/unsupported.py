@@ -3,7 +3,7 @@
 from dejatext.readers.outcome import NotReadError
 
 _EXPORT = "Export it as PDF or Word."
-_SCAN = "If it shows text, save it as a PDF and add --ocr."
+_SCAN = "If it shows text, save it as JPEG or PNG and add --ocr."
 _UNPACK = "Unpack it first, or pack it as a zip."
 _KINDS = {
     "iwork": ("an Apple Pages, Keynote or Numbers file", _EXPORT),
@@ -12,10 +12,8 @@ _KINDS = {
     "ole": ("a legacy Microsoft file, but not of Word or Excel", _EXPORT),
     "xps": ("an XPS file", _EXPORT),
     "postscript": ("a PostScript file", "Convert it to PDF."),
-    "mhtml": ("a web archive", "Save it as HTML or PDF."),
-    "notebook": ("a Jupyter notebook", "Export it as Markdown or HTML."),
-    "xml": ("XML, but not TEI or XHTML", "Save its text in another format."),
-    "image": ("an image", _SCAN),
+    "xml": ("XML, but not TEI, JATS, ALTO, PAGE or XHTML", "Save its text in another format."),
+    "image": ("an image in a form such as HEIC, AVIF or SVG", _SCAN),
     "audio": ("a sound recording", "Supply a transcript."),
     "video": ("a video", "Supply a transcript."),
     "application/x-7z-compressed": ("a 7z archive", _UNPACK),

@@ -4,6 +4,7 @@ from prose import Writer
 
 from dejatext.readers.markup.html import read_html
 from dejatext.readers.options import ReadOptions
+from dejatext.readers.outcome import NotReadError
 from dejatext.text.document import Flag, Role
 
 ESSAY = Writer(1).paragraph(60)
@@ -229,3 +230,9 @@ def test_a_page_that_a_script_would_show_is_read():
 @pytest.mark.parametrize("tag", ["div", "span", "blockquote", 'div class="footnote"'])
 def test_deep_nesting_loses_nothing(tag):
     assert read(f"<{tag}>word " * 3000).text.split() == ["word"] * 3000
+
+
+def test_nesting_has_a_limit_that_sloppy_tables_do_not_reach():
+    assert read("<table>" + "<tr><td><div></td>" * 10_001 + "</table>word").text == "word"
+    with pytest.raises(NotReadError, match="nested over 10,000 deep"):
+        read("<div>" * 100_000 + "word")

@@ -12,6 +12,7 @@ from dejatext.readers.builder import TextBuilder
 from dejatext.readers.markup import parts
 from dejatext.readers.markup.css import Cascade, Rule, Style, is_for_screen, parse_sheet
 from dejatext.readers.markup.looks import ComputedStyle, is_indented, look_of
+from dejatext.readers.markup.nesting import limit_nesting
 from dejatext.readers.markup.parts import DocumentPart
 from dejatext.readers.markup.walking import (
     NESTED_MARKS,
@@ -23,6 +24,9 @@ from dejatext.readers.markup.walking import (
 )
 from dejatext.readers.options import ReadOptions
 from dejatext.text.document import Document, Page, Role
+
+LinkedSheet = Callable[[str], list[Rule] | None]
+"""The rules of the style sheet at an address, if it came with the page."""
 
 _ROLES = {
     DocumentPart.HEADING: Role.HEADING,
@@ -42,18 +46,21 @@ def read_html(data: bytes, options: ReadOptions) -> Document:
 
 def read_markup(markup: str) -> Document:
     """The text of a page that is already decoded."""
-    page = parse_page(markup)
-    document = _read_page(page, shown=False)
+    return read_page(parse_page(markup))
+
+
+def read_page(page: LexborHTMLParser, linked_sheet: LinkedSheet = lambda href: None) -> Document:
+    document = _walk(page, linked_sheet, shown=False)
     waiting = sum(len(each.text) for each in document.hidden if each.reason != "white")
     if waiting > max(500, len(document.text)) and not document.flags and page.css_first("script"):
         # Most of the page waits for a script to show it.
-        return _read_page(page, shown=True)
+        return _walk(page, linked_sheet, shown=True)
     return document
 
 
-def _read_page(page: LexborHTMLParser, *, shown: bool) -> Document:
+def _walk(page: LexborHTMLParser, linked_sheet: LinkedSheet, *, shown: bool) -> Document:
     walk = HtmlWalk(shown=shown)
-    walk.add(page)
+    walk.add(page, linked_sheet)
     return walk.build()
 
 
@@ -61,6 +68,7 @@ def parse_page(markup: str) -> LexborHTMLParser:
     # To a parser of HTML, XHTML's <title/> or <script/> would swallow the rest of the page.
     markup = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", markup)
     markup = _CDATA.sub(lambda found: escape(found[1], quote=False).replace("&gt;", ">"), markup)
+    limit_nesting(markup)
     return LexborHTMLParser(markup)
 
 
@@ -80,7 +88,7 @@ class HtmlWalk:
     def add(
         self,
         page: LexborHTMLParser,
-        linked_sheet: Callable[[str], list[Rule] | None] = lambda href: None,
+        linked_sheet: LinkedSheet,
         page_labels: Mapping[str, str] | None = None,
     ) -> None:
         """`page_labels` names the printed page that begins at an id, or with "" at the top."""

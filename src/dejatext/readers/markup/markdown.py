@@ -37,6 +37,11 @@ _ADDRESS = re.compile(r"[/.#:]|^$")
 
 def read_markdown(data: bytes, options: ReadOptions) -> Document:
     source, encoding = decode(data, options)
+    return replace(read_source(source), encoding=encoding)
+
+
+def read_source(source: str) -> Document:
+    """The text of Markdown that is already decoded, and has plain line ends."""
     source = _without_front_matter(source)
     # An essay may be indented throughout, and is prose all the same.
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING, "inline_definitions": True})
@@ -50,8 +55,7 @@ def read_markdown(data: bytes, options: ReadOptions) -> Document:
     if lossy := _lossy_rules(tokens, env["lines"]):
         env = dict(facts)
         tokens = parser.disable(lossy).parse(source, env)
-    markup = parser.renderer.render(tokens, parser.options, env)
-    return replace(read_markup(markup), encoding=encoding)
+    return read_markup(parser.renderer.render(tokens, parser.options, env))
 
 
 def _without_front_matter(source: str) -> str:

@@ -13,16 +13,15 @@ from dejatext.readers.markup.walking import (
     NESTED_MARKS,
     QUOTATION_MARKS,
     Steps,
-    decode,
+    decode_xml,
     descend,
     flow,
     words,
 )
 from dejatext.readers.options import ReadOptions
-from dejatext.readers.xml import parse_xml
+from dejatext.readers.xml import local_name
 from dejatext.text.document import Document, Page, Role
 
-_PROLOG = re.compile(r"\s*(<\?xml\s[^>]*>)?")
 _HYPHENS = ("-", "\u2010", "\u00ad", "¬", "⸗")
 _LEFT_OUT = words(
     "teiHeader fw del figDesc facsimile standOff gap metamark surplus index interpGrp spanGrp "
@@ -41,28 +40,24 @@ _PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ()}
 
 
 def read_tei(data: bytes, options: ReadOptions) -> Document:
-    source, encoding = decode(data, options)
-    # The declaration goes: the bytes are now UTF-8, whatever it says.
-    root = parse_xml(_PROLOG.sub("", source, count=1).encode())
-    if _name(root).lower() == "html":
-        from dejatext.readers.markup.html import read_markup
+    root, encoding = decode_xml(data, options)
+    if local_name(root).lower() == "html":
+        from dejatext.readers.markup.html import read_html
 
-        return replace(read_markup(source), encoding=encoding)
+        return read_html(data, options)
     builder = TextBuilder()
-    if _name(root) in ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2") or "tei-c.org" in str(root.tag):
+    if local_name(root) in ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2") or "tei-c.org" in str(
+        root.tag
+    ):
         _TeiWalk(builder).read(root)
     else:
         descend(_any_xml(root, builder, inline=False))
     return replace(builder.build(), encoding=encoding)
 
 
-def _name(element: etree._Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
 def _any_xml(element: etree._Element, builder: TextBuilder, *, inline: bool) -> Steps:
     """An element with text beside it is part of that text. Any other is a paragraph."""
-    name = _name(element)
+    name = local_name(element)
     apart = not inline or name in parts.BLOCKS or name in ("br", "li", "para", "title")
     texts = [element.text or "", *(child.tail or "" for child in element)]
     mixed = not apart or name in ("p", "para") or any(text.strip() for text in texts)
@@ -89,7 +84,7 @@ class _TeiWalk:
         self._release()
 
     def _element(self, element: etree._Element, parent: str = "") -> Steps:
-        name = _name(element)
+        name = local_name(element)
         if name in _LEFT_OUT:
             return
         if name in ("lb", "cb", "pb"):
@@ -98,7 +93,7 @@ class _TeiWalk:
             self._open(element, name, parent, stack)
             children = list(element)
             if name in _PREFERRED and children:
-                preferred = (each for each in children if _name(each) in _PREFERRED[name])
+                preferred = (each for each in children if local_name(each) in _PREFERRED[name])
                 yield self._element(next(preferred, children[0]), name)
                 return
             self._text(element.text, name)
@@ -116,7 +111,7 @@ class _TeiWalk:
         is_set_off = is_quotation and (
             parent in _DIVISIONS
             or re.search("block|display", element.get("rend", ""))
-            or any(_name(child) in ("p", "l", "lg", "ab") for child in element)
+            or any(local_name(child) in ("p", "l", "lg", "ab") for child in element)
         )
         if name == "note":
             if parent not in _DIVISIONS:
@@ -208,10 +203,12 @@ class _TeiWalk:
 def _are_apart(first: etree._Element, second: etree._Element) -> bool:
     """Whether two elements with nothing between them are separate words."""
     parent = first.getparent()
-    if parent is not None and _name(parent) in ("analytic", "monogr", "imprint", "persName"):
+    if parent is not None and local_name(parent) in ("analytic", "monogr", "imprint", "persName"):
         return True
     is_joined = first.get("join") in ("right", "both") or second.get("join") in ("left", "both")
-    return _name(first) in ("w", "pc", "s") and _name(second) in ("w", "s") and not is_joined
+    return (
+        local_name(first) in ("w", "pc", "s") and local_name(second) in ("w", "s") and not is_joined
+    )
 
 
 def _is_citation(reference: etree._Element) -> bool:

@@ -1,10 +1,14 @@
-"""What the walks over HTML, LaTeX and TEI share."""
+"""What the walks over HTML, LaTeX and XML share."""
 
+import re
 from collections.abc import Iterator
+
+from lxml import etree
 
 from dejatext.readers.builder import TextBuilder
 from dejatext.readers.encoding import decode as decode_bytes
 from dejatext.readers.options import ReadOptions
+from dejatext.readers.xml import parse_xml
 
 Steps = Iterator["Steps"]
 """A walk over one element. Where a recursive function would call itself, it yields."""
@@ -12,6 +16,8 @@ Steps = Iterator["Steps"]
 QUOTATION_MARKS = "\"'‘’‚“”„«»‹›「」『』"
 NESTED_MARKS = (("“", "”"), ("‘", "’"))
 """Those that stand for a quotation that only the markup shows, outer and inner."""
+
+_PROLOG = re.compile(r"\s*(<\?xml\s[^>]*>)?")
 
 
 def words(listing: str) -> frozenset[str]:
@@ -44,3 +50,10 @@ def decode(data: bytes, options: ReadOptions) -> tuple[str, str]:
     """
     text, encoding = decode_bytes(data, options.encoding)
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
+
+
+def decode_xml(data: bytes, options: ReadOptions) -> tuple[etree._Element, str]:
+    """The root element, and the file's encoding."""
+    source, encoding = decode(data, options)
+    # The declaration goes: the bytes are now UTF-8, whatever it says.
+    return parse_xml(_PROLOG.sub("", source, count=1).encode()), encoding
