@@ -133,3 +133,37 @@ VALUES = st.recursive(
 @given(st.dictionaries(KEYS, VALUES))
 def test_an_export_of_any_shape_gives_named_documents(row):
     assert all(each.name for each in unpack_export(row, FileInfo("a", "a"), 1) or ())
+
+
+def test_a_lone_column_needs_no_header():
+    texts = ["Loved it, truly", "Dull", "Slow; long, and loud, too"]
+    book = openpyxl.Workbook()
+    for text in texts:
+        book.active.append([text])
+    book.save("c.xlsx")
+    quoted = "\n".join(f'"{text}"' for text in texts)
+    for file in save("bare.csv", "\n".join(texts)), save("quoted.csv", quoted), "c.xlsx":
+        assert [each.text for each in read_comments(file).comments] == texts
+
+
+@pytest.mark.parametrize("table", ["Meinung\nSehr gut", "who,said\nAda,Fine", "a b, c\nAda, Fine"])
+def test_an_unknown_header_is_not_a_comment(table):
+    with pytest.raises(InputError, match="--text-column"):
+        read_comments(save("c.csv", table))
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("It&#39;s <b>good</b><br>I &lt;3 it", "It's good\nI <3 it"),
+        ('<a href="https://youtu.be/x?a=1&amp;t=62">1:02</a> wow', "1:02 wow"),
+        ('{"text":"@ada","mention":{}},{"text":" so true"}', "@ada so true"),
+        ('{"takeoutSegments":[{"text":"Nice"},{"emoji":{}}]}', "Nice"),
+        ("Use <div> and &amp; there", "Use <div> and &amp; there"),
+        ('{"text": is how it starts', '{"text": is how it starts'),
+    ],
+)
+def test_youtubes_markup_is_undone(cell, text):
+    quoted = cell.replace('"', '""')
+    file = save("c.csv", f'Comment ID,Video ID,Comment Text\nc1,v1,"{quoted}"')
+    assert read_comments(file).comments[0].text == text

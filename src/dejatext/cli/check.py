@@ -33,7 +33,7 @@ from dejatext.cli.options import (
     PanFolder,
     Report,
     Scratch,
-    TextColumn,
+    TextColumns,
     WordsOnly,
     Workers,
 )
@@ -116,7 +116,7 @@ def check(
         bool, typer.Option("--style", help="Also show breaks in style, as hints that do not count.")
     ] = False,
     encoding: Encoding = None,
-    text_column: TextColumn = None,
+    text_column: TextColumns = None,
     id_column: IdColumn = None,
     ocr: Ocr = False,
     ocr_language: OcrLanguage = "eng",
@@ -177,6 +177,7 @@ def check(
       dejatext check essays/
       dejatext check export.zip --template task.pdf
       dejatext check export.zip --anonymise --key key.csv -o class.html --csv class.csv
+      dejatext check quiz-responses.csv
       dejatext check thesis.pdf --against library/ -o thesis.html
       dejatext check essays/ --web wikipedia:en
       dejatext check answers.jsonl --against library/ --sources-only --json -

@@ -86,6 +86,15 @@ TextColumn = Annotated[
     str | None,
     typer.Option("--text-column", metavar="NAME", help="The column of texts.  [default: text]"),
 ]
+TextColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--text-column",
+        metavar="NAME",
+        help="The column of texts; repeatable, once for each question.  "
+        "[default: text, or a quiz's answers]",
+    ),
+]
 IdColumn = Annotated[
     str | None,
     typer.Option("--id-column", metavar="NAME", help="The column of names.  [default: id]"),

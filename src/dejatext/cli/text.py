@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from dejatext.cli.console import tell, write_stdout
-from dejatext.cli.options import Encoding, IdColumn, Ocr, OcrLanguage, TextColumn
+from dejatext.cli.options import Encoding, IdColumn, Ocr, OcrLanguage, TextColumns
 from dejatext.errors import InputError
 from dejatext.readers import ReadOptions, read
 from dejatext.readers.names import name_path
@@ -32,7 +32,7 @@ def text(
         ),
     ] = None,
     encoding: Encoding = None,
-    text_column: TextColumn = None,
+    text_column: TextColumns = None,
     id_column: IdColumn = None,
     ocr: Ocr = False,
     ocr_language: OcrLanguage = "eng",
@@ -51,8 +51,8 @@ def text(
         raise InputError(f"{file} is a folder. Name one file in it.")
     if name is None and not os.path.lexists(file) and _ADDITION.search(str(file)):
         file, name = Path(_ADDITION.sub("", str(file))), name_path(file)
-    options = ReadOptions(encoding, text_column, id_column, ocr=ocr, ocr_language=ocr_language)
-    documents = read(file, options)
+    options = ReadOptions(encoding, None, id_column, ocr=ocr, ocr_language=ocr_language)
+    documents = read(file, options.with_quizzes(text_column))
     printed = unread = 0
     for document in documents if name is None else _named(documents, name, file):
         if document.reason:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +45,16 @@ class Inputs:
     """The libraries that are searched by their texts, not by their keys."""
 
 
+class Cohort(NamedTuple):
+    """Documents that are compared with one another: the answers to one question, or all others."""
+
+    documents: list[tuple[int, Document]]
+    peers: list[Member]
+    """What holds them, if they are searched."""
+    numbers: dict[str, int]
+    """Each one's place in their corpus, if so."""
+
+
 class Collection:
     """A template is neither checked nor searched, even if it lies among the documents.
 
@@ -81,15 +92,8 @@ class Collection:
         self._names = {e.about.origin: e.about.name for e in encoded if inputs.as_files}
         members = list(_build(builder, encoded, source_owners, peers=False))
 
-        self.numbers: dict[str, int] = {}
-        """Each document's place in the corpus, if they are compared with one another."""
-        if not settings.sources_only and self.submissions > 1:
-            progress.start("Indexing documents")
-            builder = replace(builder, encoder=builder.encoder._replace(keep_words=True))
-            encoded = _encode(builder, checked)
-            self.numbers = {e.about.name: n for n, e in enumerate(encoded, len(self._sources))}
-            owner_of = {document.name: owner for owner, document in self.documents}
-            members += _build(builder, encoded, [owner_of[n] for n in self.numbers], peers=True)
+        self.cohorts = list(self._index_documents(builder))
+        members += chain.from_iterable(cohort.peers for cohort in self.cohorts)
 
         self.libraries = [self._total_as_files(name) for name, _ in inputs.as_files]
         self._members: dict[tuple[str, int], int] = {}
@@ -98,6 +102,14 @@ class Collection:
         self.caveats += selection.conclude()
         self.corpus = Corpus(members, self._taken if inputs.libraries else ())
         self._refuse_nothing(source_owners, settings)
+
+    def corpus_of(self, cohort: Cohort) -> Corpus:
+        """The sources and libraries, which all cohorts share, and the cohort's own documents."""
+        if len(self.cohorts) == 1:
+            return self.corpus
+        others = [each for each in self.corpus.members if not each.peers]
+        files = [each for each in others if not each.library]
+        return self.corpus.with_members([*files, *cohort.peers, *others[len(files) :]])
 
     def list_sources(self, checked: Iterable[CheckedDocument]) -> Iterator[Source]:
         """Those that were read as files. Of a library's, only the ones that a match names."""
@@ -113,6 +125,26 @@ class Collection:
             return self.corpus[self.corpus.firsts[member] + row.entry].name
 
         return self._own.doubts(checked, name_of)
+
+    def _index_documents(self, builder: Builder) -> Iterator[Cohort]:
+        if self._settings.sources_only:
+            yield Cohort(self.documents, [], {})
+            return
+        if self.submissions > 1:
+            self._progress.start("Indexing documents")
+        builder = replace(builder, encoder=builder.encoder._replace(keep_words=True))
+        by_question: dict[str, list[tuple[int, Document]]] = {}
+        for owner, document in self.documents:
+            by_question.setdefault(document.question, []).append((owner, document))
+        for documents in by_question.values():
+            owner_of = {document.name: owner for owner, document in documents}
+            if len(set(owner_of.values())) == 1:
+                yield Cohort(documents, [], {})
+                continue
+            encoded = _encode(builder, (document for _, document in documents))
+            numbers = {e.about.name: n for n, e in enumerate(encoded, len(self._sources))}
+            peers = _build(builder, encoded, [owner_of[name] for name in numbers], peers=True)
+            yield Cohort(documents, list(peers), numbers)
 
     def _read_templates(self, templates: Iterable[Document]) -> list[tuple[Origin, Words]]:
         supplied = named_apart(each_once(templates, self._seen, self._progress), self._taken)
@@ -167,7 +199,7 @@ class Collection:
             raise InputError(f"No document could be read.{_first_failure(checked)}")
         sources = zip(source_owners, self._sources, strict=True)
         others = {owner for owner, each in sources if each.status.has_text}
-        others |= owners if self.numbers else set()
+        others |= owners if any(cohort.peers for cohort in self.cohorts) else set()
         has_library = self._own.caveats or any(each.documents for each in self.libraries)
         if not (has_library or settings.web) and (not others or len(owners | others) == 1):
             remedy = "sources" if settings.sources_only else "a second submission or some sources"

@@ -49,7 +49,7 @@ class CheckOptions:
     web_cache: bool = True
     group_by: int | str | None = None
     encoding: str | None = None
-    text_column: str | None = None
+    text_column: str | Iterable[str] | None = None
     id_column: str | None = None
     ocr: bool = False
     ocr_language: str = "eng"
@@ -69,6 +69,8 @@ class CheckOptions:
             choices = ", ".join(METHODS)
             raise InputError(f"There is no method {self.method!r}. Choose from {choices}.")
         object.__setattr__(self, "method", method)
+        if not isinstance(self.text_column, str | None):
+            object.__setattr__(self, "text_column", tuple(self.text_column))
         if self.is_classic and (self.model or self.min_words != DEFAULT_MIN_WORDS):
             option = "--model" if self.model else "--min-words"
             raise InputError(
@@ -90,10 +92,11 @@ class CheckOptions:
 
     def reading(self, *, grouped: bool = False) -> ReadOptions:
         """Only the documents are `grouped` into submissions."""
-        columns = self.encoding, self.text_column, self.id_column
-        return ReadOptions(
-            *columns, self.group_by if grouped else None, self.ocr, self.ocr_language
+        group_by = self.group_by if grouped else None
+        options = ReadOptions(
+            self.encoding, None, self.id_column, group_by, self.ocr, self.ocr_language
         )
+        return options.with_quizzes(self.text_column)
 
     def load_embedding(self, progress: Progress) -> tuple["Embedding | None", list[Caveat]]:
         """The model if it is wanted and can be had, or else what is not checked."""

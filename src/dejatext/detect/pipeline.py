@@ -11,9 +11,10 @@ from dejatext.detect.background.usage import count_usage
 from dejatext.detect.caveats import Caveat, Code
 from dejatext.detect.checked import Source
 from dejatext.detect.checker import Checker, Job, Outcome
-from dejatext.detect.collection import Collection, Inputs
+from dejatext.detect.collection import Cohort, Collection, Inputs
 from dejatext.detect.libraries import Opened, separate, with_stored
 from dejatext.detect.options import CheckOptions, Model
+from dejatext.detect.questions import describe_questions
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, MIN_RING, Result, Settings
 from dejatext.detect.review.partners import show_to_partners
 from dejatext.detect.review.prevalence import count_by_source
@@ -59,7 +60,7 @@ def check(
     where: str | Iterable[str] = (),
     group_by: int | str | None = None,
     encoding: str | None = None,
-    text_column: str | None = None,
+    text_column: str | Iterable[str] | None = None,
     id_column: str | None = None,
     ocr: bool = False,
     ocr_language: str = "eng",
@@ -74,6 +75,9 @@ def check(
     Text from a `template` is set aside. `sources_only` leaves out the comparison of the documents
     with each other. Every verbatim run of `min_words` is reported. Conditions in `where`, such as
     "date<1900", narrow the sources by their metadata.
+
+    The export of a quiz or form gives a document for each answer, which is compared with the
+    other answers to its question. So does any table, if `text_column` names several columns.
 
     Meaning is compared too, unless `words_only`. `model` is a name on huggingface.co or a folder;
     if it cannot be had, the check goes by words and says so in `not_checked`. Another `method`
@@ -187,29 +191,38 @@ def _compare(
     on_cluster: bool,
 ) -> list[Outcome]:
     """In order of the documents' names."""
-    corpus, documents, classic = collection.corpus, collection.documents, None
-    if settings.method != DEFAULT_METHOD and corpus.members:  # The Web may have given no page.
-        from dejatext.detect.classic.matcher import ClassicMatcher
+    outcomes: list[Outcome] = []
+    for cohort in collection.cohorts:
+        corpus, documents, classic = collection.corpus_of(cohort), cohort.documents, None
+        if settings.method != DEFAULT_METHOD and corpus.members:  # The Web may have given no page.
+            from dejatext.detect.classic.matcher import ClassicMatcher
 
-        classic = ClassicMatcher(settings.method, corpus, documents, runner, progress)
-    checker = Checker(
-        corpus, collection.templates, settings, count_usage(corpus), embedding, classic
-    )
-    if not on_cluster:
-        _ = checker.matchers  # Once, and not by each thread.
-    progress.start("Comparing", len(documents))
+            classic = ClassicMatcher(settings.method, corpus, documents, runner, progress)
+        checker = Checker(
+            corpus, collection.templates, settings, count_usage(corpus), embedding, classic
+        )
+        if not on_cluster:
+            _ = checker.matchers  # Once, and not by each thread.
+        if classic or not outcomes:
+            progress.start("Comparing", len(documents if classic else collection.documents))
+        outcomes += _check_cohort(cohort, checker, runner, progress)
+    return sorted(outcomes, key=lambda outcome: outcome.checked.name)
+
+
+def _check_cohort(
+    cohort: Cohort, checker: Checker, runner: Runner, progress: Progress
+) -> list[Outcome]:
     # The longest first, so that no core is left with a book when the others are done.
-    ordered = sorted(documents, key=lambda each: -len(each[1].text))
-    jobs = (Job(owner, each, collection.numbers.get(each.name)) for owner, each in ordered)
+    ordered = sorted(cohort.documents, key=lambda each: -len(each[1].text))
+    jobs = (Job(owner, each, cohort.numbers.get(each.name)) for owner, each in ordered)
     outcomes = []
     for done in runner.map(checker.check_batch, batches(jobs, _size, TASK_SIZE)):
         outcomes += done
         progress.advance(len(done))
-    whole = (
+    return [
         outcome._replace(checked=replace(outcome.checked, text=document.text))
         for outcome, (_, document) in zip(outcomes, ordered, strict=True)
-    )
-    return sorted(whole, key=lambda outcome: outcome.checked.name)
+    ]
 
 
 def _size(job: Job) -> int:
@@ -228,6 +241,7 @@ def _refuse_changed(libraries: list[Opened]) -> None:
 
 def _limits(settings: Settings, collection: Collection) -> Iterator[Caveat]:
     """What even a full check can miss."""
+    yield from describe_questions([each for _, each in collection.documents], settings)
     if settings.method == DEFAULT_METHOD:
         yield Caveat(Code.SHORT_OR_REWORDED, count=settings.min_words)
         if not settings.sources_only and collection.submissions >= MIN_RING:

@@ -78,6 +78,10 @@ class Corpus:
     def __getitem__(self, number: int) -> Origin:
         return self._origin(number)
 
+    def with_members(self, members: Sequence[Member]) -> "Corpus":
+        """Another corpus of the same check."""
+        return Corpus(members, self._taken)
+
     def locate(self, number: int) -> tuple[int, int]:
         """The number of its member, and of its entry there."""
         member = bisect_right(self.firsts, number) - 1

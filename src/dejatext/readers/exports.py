@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from dejatext.readers.comment_markup import from_display
 from dejatext.readers.files import FileInfo
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.rows import spell
@@ -147,7 +148,7 @@ def _youtube(resource: Object, item: str) -> Iterator[Document]:
             yield from _youtube(each, item)
         yield from _not_included(item, _number(snippet.get("totalReplyCount")) - len(replies))
     elif snippet:
-        text = snippet.get("textOriginal") or snippet.get("textDisplay")
+        text = snippet.get("textOriginal") or from_display(spell(snippet.get("textDisplay")))
         yield _comment(text, resource.get("id"), item, snippet.get("authorDisplayName"))
     for each in _objects(resource.get("items")):
         yield from _youtube(each, item)

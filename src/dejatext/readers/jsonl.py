@@ -11,6 +11,8 @@ from dejatext.readers.files import File, FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
 from dejatext.readers.plain import LineReader, has_surrogate
+from dejatext.readers.quizzes.answers import read_answers
+from dejatext.readers.quizzes.layouts import ANY_TABLE
 from dejatext.readers.rows import HEADER_ROWS, Rows, no_rows, require_columns
 from dejatext.text.document import Document
 
@@ -42,6 +44,10 @@ def read_jsonl(
         rows = ((lines.number, parse_row(line, lines)) for line in chain([first], filled))
     if options.comments:
         rows = _unpack_exports(rows, place)
+    if len(options.questions) > 1:
+        entries = ((n, table.unread(r, n) if isinstance(r, NotReadError) else r) for n, r in rows)
+        yield from read_answers(entries, ANY_TABLE, place, options, lines.encoding)
+        return
     opening = _opening(rows, options)
     if skim:
         # An array has used up the lines by now. Of JSON Lines, the rest need not be parsed.

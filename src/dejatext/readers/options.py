@@ -1,6 +1,7 @@
 """The choices that a user has in how files are read."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from dejatext.errors import InputError
 
@@ -26,6 +27,16 @@ class ReadOptions:
     """
     revisions: bool = False
     """A wiki's dump gives every revision of an article, not only the latest."""
+    quizzes: bool = False
+    """The export of a quiz or form gives a document for each answer, not for each row."""
+    questions: tuple[str, ...] = ()
+    """The columns of answers, in place of those that would be found. `text_column` is the first."""
+
+    def with_quizzes(self, columns: str | Iterable[str] | None) -> "ReadOptions":
+        """For a command that can take several texts a row. `columns` are those that were named."""
+        given = [columns] if isinstance(columns, str) else columns or ()
+        named = tuple(dict.fromkeys(filter(None, given)))
+        return replace(self, quizzes=True, questions=named, text_column=next(iter(named), None))
 
     def validate(self) -> None:
         """Raise `InputError` for a choice that could not be followed."""

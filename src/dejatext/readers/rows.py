@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from functools import lru_cache
 
+from dejatext.readers.comment_markup import without_markup
 from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, vet
@@ -54,17 +55,25 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
     """The column that the user means, whatever its letter case and spacing."""
     if wanted in names:
         return wanted
-    return next((name for name in names if _fold(name) == _fold(wanted)), None)
+    return next((name for name in names if fold_heading(name) == fold_heading(wanted)), None)
 
 
-def _fold(name: str) -> str:
+def require_column(wanted: str, names: Sequence[str], option: str) -> str:
+    if (found := find_column(wanted, names)) is None:
+        raise NotReadError(_lacks(wanted, names, option))
+    return found
+
+
+def fold_heading(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name[:1000]).casefold()
     return " ".join(folded.replace("_", " ").split())
 
 
 def _find_usual(usual: Sequence[str], names: Sequence[str]) -> str | None:
     """`videoId`, `video_id` and `Video ID` are one name."""
-    spelled = {_fold(name).replace(" ", "").replace("-", ""): name for name in reversed(names)}
+    spelled = {
+        fold_heading(name).replace(" ", "").replace("-", ""): name for name in reversed(names)
+    }
     return next((spelled[key] for each in usual if (key := each.replace("_", "")) in spelled), None)
 
 
@@ -98,6 +107,8 @@ def require_columns(names: Sequence[str], options: ReadOptions) -> None:
     text, id_, group = choose_columns(tuple(names), options)
     if text is None:
         raise NoTextColumnError(text_column(options), names)
+    if len(options.questions) > 1:
+        raise NotReadError("can be read with one --text-column only. Save it as CSV or XLSX.")
     if id_ is None and options.id_column:
         raise NotReadError(_lacks(options.id_column, names, "--id-column"))
     if group is None and options.comments and options.group_by:
@@ -123,6 +134,11 @@ def likely_header(rows: Sequence[Sequence[object]]) -> list[str]:
     """The first of the fullest rows: what to show when no row names the text column."""
     filled = ([spell(cell).strip() for cell in row if spell(cell).strip()] for row in rows)
     return max(filled, key=len, default=[])
+
+
+def lacks_header(first: str, options: ReadOptions) -> bool:
+    """Whether a lone column that begins so is all comments. One bare word is taken for a name."""
+    return options.comments and not options.text_column and not first.strip().isidentifier()
 
 
 def column_names(header: Sequence[object]) -> list[str]:
@@ -193,6 +209,9 @@ class Rows:
         text = to_json(row[text_key])
         if isinstance(text, (list, dict)):
             return self.unread(NotReadError("has a text that is not a string."), number, name)
+        # Reddit's rows, which have a `link_id`, are Markdown.
+        if self._options.comments and isinstance(text, str) and "link_id" not in row:
+            text = spell(without_markup(text))
         document = Document(
             "" if text is None else str(text),
             name,

@@ -34,13 +34,39 @@ class _Place(NamedTuple):
 
 def find_rings(documents: Sequence[CheckedDocument]) -> list[CheckedDocument]:
     """Give each ring and common passage its number, and make handouts common."""
+    by_question: defaultdict[str, list[CheckedDocument]] = defaultdict(list)
+    for document in documents:
+        by_question[document.question].append(document)
+    rings, common = [], []
+    for cohort in by_question.values():
+        own_rings, own_common = _find_passages(cohort)
+        rings += own_rings
+        common += own_common
+
+    matches = {document.name: list(document.matches) for document in documents}
+    for passage, places in enumerate([*rings, *common]):
+        holders = _count(places)
+        for place in places:
+            matches[place.document.name][place.number] = replace(
+                place.match,
+                group=place.match.group if passage < len(rings) else Group.COMMON,
+                shared_by=max(2, holders, place.match.shared_by),
+                shared_passage=passage,
+            )
+    return [replace(each, matches=tuple(matches[each.name])) for each in documents]
+
+
+def _find_passages(
+    documents: Sequence[CheckedDocument],
+) -> tuple[list[list[_Place]], list[list[_Place]]]:
+    """The rings and the common passages of documents that were compared with one another."""
     names = {document.name for document in documents}
     size = len({d.submission or d.name for d in documents if d.status.has_text})
-    matches = {document.name: list(document.matches) for document in documents}
     common, counted = [], []
     for document in documents:
         for number, match in enumerate(document.matches):
-            if match.group is Group.COMMON or _is_set_line(match, names, size):
+            expected = document.question and _is_expected_answer(match, size)
+            if match.group is Group.COMMON or expected or _is_set_line(match, names, size):
                 common.append(_Place(document, number))
             elif _may_be_ring(match, names):
                 counted.append(_Place(document, number))
@@ -51,17 +77,7 @@ def find_rings(documents: Sequence[CheckedDocument]) -> list[CheckedDocument]:
             common += alike
         elif _count(alike) >= MIN_RING:
             rings.append(alike)
-
-    for passage, places in enumerate([*rings, *_by_wording(common)]):
-        holders = _count(places)
-        for place in places:
-            matches[place.document.name][place.number] = replace(
-                place.match,
-                group=place.match.group if passage < len(rings) else Group.COMMON,
-                shared_by=max(2, holders, place.match.shared_by),
-                shared_passage=passage,
-            )
-    return [replace(each, matches=tuple(matches[each.name])) for each in documents]
+    return rings, list(_by_wording(common))
 
 
 def _by_wording(places: list[_Place]) -> Iterator[list[_Place]]:
@@ -91,6 +107,12 @@ def _is_set_line(match: Match, submitted: set[str], size: int) -> bool:
     """A line or a quotation of a source that much of the class has, as of a set reading."""
     brief = match.is_counted and (match.words < LINE or match.group is Group.QUOTED)
     return brief and match.source not in submitted and is_much(match.shared_by, size)
+
+
+def _is_expected_answer(match: Match, size: int) -> bool:
+    """A line that many give to one question. There are few ways to be right in so few words."""
+    many = is_much(match.shared_by, size) or match.shared_by > max(2, size / 2)
+    return match.is_counted and match.words < LINE and many
 
 
 def _may_be_ring(match: Match, submitted: set[str]) -> bool:
