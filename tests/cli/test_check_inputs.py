@@ -28,7 +28,7 @@ def shares(*arguments):
 
 
 def test_an_export_with_a_template():
-    export = {"doe_12_34_a.txt": P, "doe_12_35_b.txt": P, "roe_13_36_a.txt": f"{Q}\n\nMy own."}
+    export = {"doe_12_34_a.txt": P, "doe_LATE_12_35_b.txt": P, "roe_13_36_a.txt": f"{Q}\n\nMine."}
     unpack({"export.zip": zipped(export | {"zoe_14_37_a.txt": f"{Q}\n\nAll mine."})}, Path())
     unpack({"task.html": f"<p>{Q}"}, Path())
     assert [share > 0 for share in shares("export.zip")] == [False, False, True, True]

@@ -19,6 +19,11 @@ LAYOUTS = [
     "essay{number}.txt",
     "{name}_{number}_assignsubmission_file_/essay.txt",
     "{name}_{number}_4711{number}_essay.txt",
+    "Task_1_{name}_attempt_2026-03-05-14-22-31_essay.txt",
+    "{number}-90417 - {name} - Mar 5, 2026 222 PM/essay.txt",
+    "Submitted files/{name}/Task/Version 1/essay.txt",
+    "Task/Submissions/Doe_Jo_{name}_{number}/essay.txt",
+    "Group {name}_assignsubmission_file/essay.txt",
 ]
 
 
@@ -89,7 +94,7 @@ def test_copies_of_classmates_and_of_last_year_still_match(min_words, sources_on
 
 
 @pytest.mark.parametrize("min_words", [12, 20])
-@pytest.mark.parametrize("layout", [LAYOUTS[0], LAYOUTS[3]])
+@pytest.mark.parametrize("layout", [LAYOUTS[0], LAYOUTS[3], LAYOUTS[8]])
 def test_a_revised_essay_in_a_second_download(layout, min_words):
     add(lay_out("export.zip", CLASS, layout))
     again = lay_out("new.zip", CLASS | {"cy": f"{CY} The end."}, layout)
@@ -112,6 +117,22 @@ def test_many_late_essays_or_a_few_chosen_ones():
     late = {name: Writer(name).paragraph(50) for name in ("gus", "hal", "ida")}
     assert outcome(lay_out("late", late | {"cy": CY, "di": DI})) == ({}, {"own-copy": 2})
     assert outcome(lay_out("few", {"eve": EVE, "fay": ADA})) == ({ADA: [120]}, {"own-copy": 2})
+
+
+@pytest.mark.parametrize(
+    ("layout", "first", "second"), [(LAYOUTS[5], "14-22", "16-40"), (LAYOUTS[7], "n 1", "n 2")]
+)
+def test_a_new_attempt_in_a_second_download(layout, first, second):
+    add(lay_out("export.zip", {"cy": CY, "di": DI, "eve": EVE}, layout))
+    lay_out("new", {"di": DI, "eve": EVE}, layout)
+    lay_out("new", {"cy": f"{CY} The end."}, layout.replace(first, second))
+    assert outcome("new") == ({}, {"own-copy": 2, "earlier-version": 1})
+
+
+def test_a_group_of_the_same_name_may_be_another_years():
+    add(lay_out("2024", {"a": CY, "b": DI}, LAYOUTS[9]))
+    again = lay_out("2025", {"a": CY, "b": EVE}, LAYOUTS[9])
+    assert outcome(again) == ({CY: [120]}, {"perhaps-own": 1})
 
 
 def test_a_platform_tells_whose_a_single_file_is():

@@ -42,14 +42,14 @@ def test_a_submission_of_several_files_makes_one_pair_that_names_the_file():
 
 
 def test_a_late_essay_beside_the_export_gives_what_a_new_export_would():
-    files = {"doe_12_34_essay.docx": docx(paragraph(P)), "roe_13_36_essay.txt": Q}
-    late = {"roe_LATE_13_37_essay.txt": f"{Q}\n\n{P}"}
+    files = {"doe_4012_881234_essay.docx": docx(paragraph(P)), "roe_4013_881236_essay.txt": Q}
+    late = {"roe_LATE_4013_881237_essay.txt": f"{Q}\n\n{P}"}
     whole = check_class(files | late)
-    assert whole.documents[0].name == "class.zip/doe_12_34_essay.docx"
+    assert whole.documents[0].name == "class.zip/doe_4012_881234_essay.docx"
     unpack({"class.zip": zipped(files)} | late, Path())
     added = check(["class.zip", *late], words_only=True)
     assert [found(each) for each in added.documents] == [found(each) for each in whole.documents]
-    assert [(pair.a, pair.b) for pair in added.pairs] == [("doe (12)", "roe (13)")]
+    assert [(pair.a, pair.b) for pair in added.pairs] == [("doe (4012)", "roe (4013)")]
 
 
 def test_courses_are_not_taken_for_students():

@@ -52,10 +52,10 @@ def test_an_export_is_recognised(export, pack):
 
 def test_all_that_a_student_hands_in_is_theirs():
     inner = zipped({"roe_13_36_essay.txt": "Words.", "empty.txt": "", "t.csv": "id,text\nr,Words."})
-    members = {"doe_12_34_work.zip": inner, "roe_13_36_essay.txt": "Words."}
+    members = {"doe_12_34_work.zip": inner, "roe_LATE_13_36_essay.txt": "Words."}
     Path("export").write_bytes(zipped(members))
-    unpack({"roe_13_37_late.txt": "Words."}, Path())
-    found = labels(["export", "roe_13_37_late.txt"])
+    unpack({"roe_LATE_13_37_late.txt": "Words."}, Path())
+    found = labels(["export", "roe_LATE_13_37_late.txt"])
     assert list(found.values()) == ["doe (12)"] * 3 + ["roe (13)"] * 2
 
 
@@ -80,6 +80,11 @@ def test_all_that_a_student_hands_in_is_theirs():
         "tides_101_4711_ada.txt tides_101_4712_ben.txt fog_202_4713_ada.txt",
         "tides_101_4711_李.txt tides_101_4712_王.txt fog_202_4713_李.txt",
         "tides_101_4711_essay.txt tides_101_4712_essay.txt fog_202_4713_ada.txt",
+        "tides_101_4711_essay.txt tides_101_4712_final.txt fog_202_4713_essay.txt",
+        "art_1010_202601_essays/ada.txt art_1010_202601_essays/ben.txt law_2020_202602_x/cy.txt",
+        "anon_essay_2024_ada.txt anon_essay_2024_ben.txt",
+        "Submissions/Essay_One_Fall_2024/ada.txt Submissions/Essay_Two_Spring_2025/ben.txt",
+        "Submissions/Art_Essay_Section_1/ada.txt Submissions/Art_Essay_Section_2/ben.txt",
         "Tides_12_34_a.txt Tides_12_35_b.txt Fog_13_36_c.txt",
         "doe_12_34_a.txt doe_12_35_b.txt roe_13_36_c.txt a.txt b.txt c.txt d.txt",
     ],
@@ -92,7 +97,7 @@ def test_ordinary_names_are_not_students(names):
 @pytest.mark.parametrize(
     "names",
     [
-        "doe_12_34_essay.txt doe_12_35_notes.txt roe_13_36_essay.txt",
+        "doe_4012_881234_essay.txt doe_4012_881235_notes.txt roe_4013_881236_essay.txt",
         "doe_12_34_tides.txt doe_12_35_fog.txt roe_LATE_13_36_tides.txt",
         "doe_40112_8812340_tides.txt doe_40112_8812341_tides-1.txt roe_40113_8812377_ice.txt",
     ],

@@ -16,7 +16,8 @@ from typing import NamedTuple
 from dejatext.index.catalogue import Catalogue
 from dejatext.index.identity import digest, identify, table_of
 from dejatext.index.records import Record
-from dejatext.readers.submissions import Submissions, names_nobody
+from dejatext.readers.platforms.claims import names_nobody
+from dejatext.readers.submissions import Submissions
 from dejatext.text.document import Document
 
 _MOST_NAMESAKES = 20  # more documents of one text and one name tell nothing
@@ -99,7 +100,7 @@ class _Finder:
             for depth in range(len(checked.path.steps)):
                 self._inside[checked.path.steps[:depth]].append(checked)
         self._platform = Submissions(None)
-        self._platform.learn(each.name for each in documents)
+        self._platform.learn((each.name, len(each.text)) for each in documents)
 
     def find(self) -> Kinship:
         kin = self._kin
@@ -127,7 +128,7 @@ class _Finder:
         return Kinship(kin.copies, versions, doubtful)
 
     def _student(self, steps: _Steps) -> str:
-        return self._platform.label("".join(steps), 0)
+        return self._platform.student("".join(steps))
 
     def _take_same_path(self, checked: _Checked) -> None:
         kin, found = self._kin, False
@@ -196,7 +197,7 @@ class _Finder:
         return [row for row in rows if row.name.startswith(start) or row.identity.startswith(start)]
 
     def _writer(self, path: _Path, depth: int) -> str:
-        return self._student(path.steps[depth:]).casefold() or "".join(path.folded[depth:])
+        return self._student(path.steps).casefold() or "".join(path.folded[depth:])
 
     def _is_a_class(self, here: _Steps, there: _Steps, depth: int, twins: list[_Twin]) -> bool:
         """Rather than one writer's folder, with an essay and an appendix taken from another's."""

@@ -9,6 +9,7 @@ import struct
 import tarfile
 import unicodedata
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +19,7 @@ from dejatext.readers.encoding import detect_encoding
 from dejatext.readers.files import MAX_MEMBERS
 from dejatext.readers.folders import is_litter
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.platforms.paperwork import overviews
 from dejatext.readers.zips import DAMAGE, DamageError, Zip, allowance, open_member, unpacks_too_far
 
 _UTF8_FLAG = 0x800
@@ -156,7 +158,28 @@ def _wanted(members: Iterator[ArchiveMember]) -> list[ArchiveMember]:
         parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
         if not any(map(is_litter, parts)):
             kept.append(replace(member, name="/".join(parts) or "unnamed"))
-    return sorted(kept, key=lambda member: member.name.split("/"))
+    lists = _overviews([member.name for member in kept])
+    wanted = (member for member in kept if member.name not in lists)
+    return sorted(wanted, key=lambda member: member.name.split("/"))
+
+
+def _overviews(names: list[str]) -> set[str]:
+    folders: defaultdict[str, set[str]] = defaultdict(set)
+    for name in names:
+        while name:
+            name, _, entry = name.rpartition("/")
+            if entry in folders[name]:
+                break
+            folders[name].add(entry)
+
+    def inside(folder: str, entry: str) -> set[str]:
+        return folders.get(f"{folder}/{entry}".removeprefix("/"), set())
+
+    return {
+        f"{folder}/{entry}".removeprefix("/")
+        for folder, entries in folders.items()
+        for entry in overviews(folder.rpartition("/")[2], entries, partial(inside, folder))
+    }
 
 
 def _mend(names: list[str | bytes]) -> list[str]:

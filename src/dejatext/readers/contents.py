@@ -1,6 +1,7 @@
 """From a file to its documents, through whatever archives lie between."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -15,6 +16,7 @@ from dejatext.readers.jsonl import read_jsonl
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
 from dejatext.readers.plain import read_plain
+from dejatext.readers.platforms import paperwork
 from dejatext.readers.submissions import Submissions
 from dejatext.readers.zips import DamageError, allowance, open_zip, unpacks_too_far
 from dejatext.tasks.isolated import Job
@@ -24,6 +26,7 @@ Item = list[Document] | Job[list[Document]]
 """Documents, or the job that will give them."""
 
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_EDITOR_TAG = re.compile(r"(?i)</(p|div|span|li)>|<br ?/?>")
 _MAY_HOLD_ROWS = ("json", "delimited", "parquet", "ole", "zip", "tar")
 
 
@@ -55,7 +58,8 @@ class Opener:
             return
         if place.level and place.name != self.only and is_own_output(suffix, head):
             return
-        kind = identify(head, suffix, self.options)
+        kind = "receipt" if paperwork.is_receipt(place.name) else None
+        kind = kind or identify(head, suffix, self.options)
         if kind not in ("zip", "tar") and self._is_above_wanted(place):
             return
         if self.web_archives_only and kind not in ("zip", "tar"):
@@ -64,7 +68,10 @@ class Opener:
             return
         if self.options.comments and kind not in _MAY_HOLD_ROWS:
             raise _no_comments()
+        paperwork.refuse_link_page(place.name, head)
         match kind:
+            case "receipt":
+                yield from self._receipt(file, place)
             case "json":
                 yield from ([row] for row in read_jsonl(file, place, self.options, self.skim))
             case "delimited":
@@ -86,6 +93,18 @@ class Opener:
                 yield from self._tar(file, place)
             case _:
                 yield self._parse(kind, file.whole(), place)
+
+    def _receipt(self, file: File, place: FileInfo) -> Iterator[Item]:
+        """What the student typed into it. One that only lists their files is passed over."""
+        receipt = read_plain(file.whole(), self.options)
+        typed = paperwork.typed_into(receipt.text)
+        if _EDITOR_TAG.search(typed):
+            page = f"\ufeff<!DOCTYPE html>{typed}".encode("utf-8", "replace")
+            yield self._parse("html", page, place)
+        elif typed:
+            yield [place.label(replace(receipt, text=typed))]
+        elif place.name == self.only or not paperwork.lists_files(receipt.text):
+            raise paperwork.bare_receipt()
 
     def _parse(self, kind: str, data: bytes, place: FileInfo) -> Item:
         if self.skim and kind not in ("workbook", "ole"):
@@ -135,11 +154,11 @@ class Opener:
             raise NotReadError("is an archive with no files to read.", Status.EMPTY)
         depth = _deeper(archive)
         archive.budget.admit(len(members))
-        self.submissions.learn(member.name for member in members)
+        self.submissions.learn((f"{outer.name}/{each.name}", each.size) for each in members)
         for member, place in with_places(members, outer):
             if not self._wants(place.name):
                 continue
-            place = replace(place, submission=self.submissions.label(place.name, place.level))
+            place = replace(place, owner=self.submissions.label(place.name, place.level))
             try:
                 stream = member.open()
             except NotReadError as error:

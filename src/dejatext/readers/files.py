@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large, vet
+from dejatext.readers.platforms.claims import NOBODY, Owner
 from dejatext.readers.zips import DAMAGE, MAX_RATIO, DamageError, needs_memory, unpacks_too_far
 from dejatext.text.document import Document, Status
 
@@ -35,16 +36,27 @@ class FileInfo:
     origin: str
     level: int = 0
     """How far it is below the path that was named, in folders and archives."""
-    submission: str = ""
+    owner: Owner = NOBODY
+
+    @property
+    def submission(self) -> str:
+        return self.owner.submission
 
     def label(self, document: Document) -> Document:
         """Name the document that a reader made of this file."""
         reason = document.reason and f"{self.name} {document.reason}"
         named = replace(document, name=self.name, origin=self.origin, reason=reason)
-        return vet(replace(named, submission=self.submission))
+        return vet(self.assign(named))
 
     def unread(self, error: NotReadError) -> Document:
-        return replace(error.document(self.name, self.origin), submission=self.submission)
+        return self.assign(error.document(self.name, self.origin))
+
+    def assign(self, document: Document) -> Document:
+        """Say whose the document is."""
+        submission, export, attempt, perhaps, _ = self.owner
+        return replace(
+            document, submission=submission, export=export, attempt=attempt, perhaps=perhaps
+        )
 
 
 class Budget:

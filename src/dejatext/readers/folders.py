@@ -3,7 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+
+from dejatext.readers.platforms.paperwork import overviews
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "$recycle.bin"}
 
@@ -41,9 +44,17 @@ def walk(path: Path) -> Iterator[tuple[Path, OSError | None]]:
             elif (real := os.path.realpath(path)) not in entered:
                 entered.add(real)
                 children = sorted(path.iterdir(), key=lambda child: child.name, reverse=True)
-                pending += (child for child in children if _is_wanted(child))
+                lists = overviews(path.name, {c.name for c in children}, partial(_entries, path))
+                pending += (c for c in children if c.name not in lists and _is_wanted(c))
         except OSError as error:
             yield path, error
+
+
+def _entries(folder: Path, name: str) -> list[str]:
+    try:
+        return [each.name for each in (folder / name).iterdir()]
+    except OSError:
+        return []
 
 
 def is_litter(name: str) -> bool:

@@ -43,8 +43,7 @@ def read(
     found = [each if isinstance(each, Document) else find_path(each) for each in inputs]
     options.validate()
     opener = Opener(options, Submissions(options.group_by))
-    opener.submissions.learn(each.name for each in found if isinstance(each, Path))
-    items = chain.from_iterable(_read_input(each, opener) for each in found)
+    items = _read_inputs(found, opener)
     documents: Iterator[Document]
     documents = chain.from_iterable(run_ahead(items, text_size, Runner(workers).workers))
     if not options.encoding:
@@ -88,12 +87,29 @@ def _looks_like_prose(spelled: str) -> bool:
     return not has_suffix and "/" not in spelled and (" " in spelled or not spelled.isascii())
 
 
-def _read_input(given: Path | Document, opener: Opener) -> Iterable[Item]:
-    if isinstance(given, Document):
-        return [[_adopt(given, opener.options)]]
-    if not os.path.lexists(given) and (archive := _archive_around(given)):
-        return _read_member(archive, name_path(given), opener)
-    return _read_folder(given, opener)
+def _read_inputs(inputs: list[Path | Document], opener: Opener) -> Iterator[Item]:
+    # All are listed first, since an export's files may be named one by one.
+    listed = {each: list(walk(each)) for each in inputs if isinstance(each, Path)}
+    opener.submissions.learn(_sized(path for files in listed.values() for path, _ in files))
+    for given in inputs:
+        if isinstance(given, Document):
+            yield [_adopt(given, opener.options)]
+        elif not os.path.lexists(given) and (archive := _archive_around(given)):
+            yield from _read_member(archive, name_path(given), opener)
+        elif len(inputs) == 1 and listed[given] == [(given, None)]:
+            yield from read_file(given, 0, None, replace(opener, only=name_path(given)))
+        else:
+            yield from _read_folder(given, listed[given], opener)
+
+
+def _sized(paths: Iterable[Path]) -> Iterator[tuple[str, int]]:
+    for path in paths:
+        try:
+            yield name_path(path), path.stat().st_size
+        except NotADirectoryError:
+            pass  # It leads into an archive, whose members are seen when that is opened.
+        except OSError:
+            yield name_path(path), 0
 
 
 def _adopt(document: Document, options: ReadOptions) -> Document:
@@ -116,13 +132,13 @@ def _read_member(archive: Path, name: str, opener: Opener) -> Iterator[Item]:
         raise _missing(name)
 
 
-def _read_folder(given: Path, opener: Opener) -> Iterator[Item]:
-    files = list(walk(given))
+def _read_folder(
+    given: Path, files: list[tuple[Path, OSError | None]], opener: Opener
+) -> Iterator[Item]:
     if not files:
         nothing = NotReadError("is a folder with no files to read.", Status.EMPTY)
         yield [nothing.document(name_path(given), os.path.realpath(given))]
     above = len(given.parts)
-    opener.submissions.learn("/".join(path.parts[above:]) for path, _ in files)
     for path, error in files:
         yield from read_file(path, len(path.parts) - above, error, opener)
 
