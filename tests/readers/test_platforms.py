@@ -127,8 +127,8 @@ def test_of_a_receipt_only_what_the_student_typed_is_read(line_end, export):
 
 
 def test_a_receipt_that_is_asked_for_says_what_it_is(export):
-    export({f"{ADA}.txt": receipt()})
-    (found,) = read(f"export/{ADA}.txt")
+    export({f"{ADA}.TXT": receipt()})
+    (found,) = read(f"export/{ADA}.TXT")
     assert "receipt, and nothing was typed" in found.reason
 
 

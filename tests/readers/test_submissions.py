@@ -99,6 +99,7 @@ def test_ordinary_names_are_not_students(names):
     [
         "doe_4012_881234_essay.txt doe_4012_881235_notes.txt roe_4013_881236_essay.txt",
         "doe_12_34_tides.txt doe_12_35_fog.txt roe_LATE_13_36_tides.txt",
+        "doe_4012_881234_tides.txt doe_4012_881235_fog.txt roe_4013_text.html",
         "doe_40112_8812340_tides.txt doe_40112_8812341_tides-1.txt roe_40113_8812377_ice.txt",
     ],
 )

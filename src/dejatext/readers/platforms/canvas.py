@@ -29,7 +29,7 @@ def canvas(claims: list[Claim]) -> Owners:
     uploads = [c.upload for c in claims if c.upload]
     fits = len({c.who for c in claims}) > 1 and len({c.id for c in claims}) == len(people)
     fits = fits and (len(uploads) < 2 or len(set(uploads)) > 1)
-    late = fits and any(c.proof for c in claims)
+    proven = fits and any(c.proof or (len(c.id) >= 4 and not c.upload) for c in claims)
     # Canvas counts the people and the uploads of a whole institution.
     long = any(len(c.id) >= 4 and (len(c.upload) >= 6 or not c.upload) for c in claims)
     # Most students hand in one piece of work, while a topic has several writers.
@@ -42,7 +42,7 @@ def canvas(claims: list[Claim]) -> Owners:
     for person, own in people.items():
         label, export = own[0].label, export_of("Canvas", own[0].who)
         first = mates.get(person, label)
-        if late or any(c.proof for c in own):
+        if proven or any(c.proof for c in own):
             owners[person] = Owner(first, export, perhaps=first)
         elif whole or (fits and long and (_is_one_work(own) or _name_only_kinds(own))):
             owners[person] = Owner(label, export, perhaps=first, local=not whole)

@@ -13,15 +13,15 @@ _PRINTED = re.compile(
     r"(Submission Field:|Comments:)?\s*(There (is|are) no student [a-z ]{1,50}\.?)?"
     r"|Files:|No files were attached to this submission\.?|(Original f|F)ilename: .{1,500}"
 )
-_LINK_PAGE = re.compile(r"[^/]+_(anon_\w{5}|\d+)_link(-\d+)?\.html|anon_\w{5}_link\.html")
+_LINK_PAGE = re.compile(r"(?i)[^/]+_(anon_\w{5}|\d+)_link(-\d+)?\.html|anon_\w{5}_link\.html")
 _MOST_WORDS_AROUND_A_LINK = 60
 
 
 def is_receipt(name: str) -> bool:
     """Blackboard's, by its name. A student's own `.txt` has its name after the time."""
     file = name.rpartition("/")[2]
-    found = file.endswith(".txt") and "_attempt_" in file and BLACKBOARD.match(file[:1000])
-    return bool(found and file[found.end() :] == ".txt")
+    found = "_attempt_" in file and BLACKBOARD.match(file[:1000])
+    return bool(found and file[found.end() :].lower() == ".txt")
 
 
 def typed_into(receipt: str) -> str:
