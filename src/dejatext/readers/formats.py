@@ -6,6 +6,7 @@ import re
 from dejatext.readers.delimited import opens_like_table
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.repetition import is_repetitive
 from dejatext.readers.unsupported import refuse
 from dejatext.readers.zips import DAMAGE, Zip, open_member
 
@@ -29,7 +30,7 @@ _BINARY = {
 }
 # An XML declaration, a comment or a document type may come before the first element.
 _PROLOGUE = r"\s*(?>(<\?[^>]*>|<!--.*?-->|<!doctype[^>\[]*(\[.*?\]\s*)?>)\s*)*+"
-_HEADERS = r"([\w-]+:[^\n]*+\n([ \t][^\n]*+\n)*+){,20}?"
+_HEADERS = r"([\w-]+:([^\r\n]*+(\r\n?+|\n)(?=[ \t]))*+[^\r\n]*+(\r\n?+|\n)){,20}?"
 _DECLARED = {
     "notebook": (
         r'\s*\{\s*(?="(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:)'
@@ -126,7 +127,7 @@ def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
             return kind
     if suffix == ".ipynb":
         return "notebook"
-    if suffix in (".mht", ".mhtml") and re.search(r"(?im)^content-type:", text):
+    if suffix in (".mht", ".mhtml") and re.search(r"(?i)content-type:", text):
         return "mhtml"
     whole = len(head) < HEAD_BYTES
     if _is_json(text, whole):
@@ -144,7 +145,8 @@ def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
     first_line = text[:2000].partition("\n")[0].partition("\r")[0]
     if suffix in (".xls", ".xlsx") or opens_like_table(first_line, options):
         return "delimited"
-    return "plain"
+    # Such a text is read in a worker, which holds it to the limit on repetition.
+    return "repetitive" if not whole and is_repetitive(head) else "plain"
 
 
 def _is_json(text: str, whole: bool) -> bool:

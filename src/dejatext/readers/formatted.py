@@ -9,6 +9,7 @@ from pathlib import Path
 from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, locked
+from dejatext.readers.repetition import limit_repetition
 from dejatext.readers.rows import Rows
 from dejatext.readers.unsupported import refuse
 from dejatext.readers.zips import DamageError
@@ -24,8 +25,7 @@ BATCH_SECONDS = 120
 
 _WITH_PICTURES = ("pdf", "docx", "odt", "pptx", "rtf", "ole", "image")
 _READERS = {
-    "pdf": "pdf",
-    "image": "image",
+    **{kind: kind for kind in ("pdf", "image", "plain")},
     **{kind: f"office.{kind}" for kind in ("docx", "odt", "pptx", "doc", "rtf")},
     **{kind: f"markup.{kind}" for kind in ("html", "epub", "markdown", "latex", "tei")},
     **{kind: f"markup.{kind}" for kind in ("mhtml", "notebook", "jats", "alto", "page", "hocr")},
@@ -90,7 +90,8 @@ def _parse(kind: str, data: bytes, place: FileInfo, options: ReadOptions) -> lis
             from dejatext.readers.workbook import read_workbook
 
             return read_workbook(data, place, options)
-        return [place.label(reader_of(kind)(data, options))]
+        reader = reader_of("plain" if kind == "repetitive" else kind)
+        return [place.label(limit_repetition(reader(data, options)))]
     except NotReadError as error:
         return [place.unread(error)]
 

@@ -44,8 +44,9 @@ TEXT = "The café by the water mill is closéd.\n\nМир"
 def test_a_saved_page_has_its_frames_and_style_sheets(tmp_path):
     (tmp_path / "a.doc").write_text(SAVED, newline="\r\n")
     (tmp_path / "b.mht").write_text(SAVED, "utf-16")
+    (tmp_path / "c").write_text(SAVED.replace("\n", " \r"))
     documents = list(read(tmp_path, workers=1))
-    assert [(each.text, each.hidden[0].text) for each in documents] == [(TEXT, "Unseen")] * 2
+    assert [(each.text, each.hidden[0].text) for each in documents] == [(TEXT, "Unseen")] * 3
 
 
 def test_the_archive_may_say_which_part_is_the_page():

@@ -25,6 +25,8 @@ _REMEDY = "Open it in a browser and save it again, as HTML or PDF."
 def read_mhtml(data: bytes, options: ReadOptions) -> Document:
     if b"\0" in data[:4]:  # An editor has saved it as UTF-16 or UTF-32.
         data = decode(data)[0].encode()
+    if b"\0" not in data:  # RFC 2045 says that white space at the end of a line is padding.
+        data = b"\n".join(line.rstrip(b" \t") for line in data.splitlines())
     message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
     builder = TextBuilder()
     for page in _Archive(message, options).pages():
