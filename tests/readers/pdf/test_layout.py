@@ -40,7 +40,7 @@ def test_hyphens_and_ligatures_do_not_defeat_a_match():
 def test_the_ligatures_and_accents_of_old_tex_fonts_are_mended():
     page = text(b"The \x1crst o\x1ece in Z\xa8urich", font="Mapped")
     document = read_pdf(pdf(page, codes={"\x1c": "\x1c", "\x1e": "\x1e"}), OPTIONS)
-    assert document.text == "The ﬁrst oﬃce in Zu\u0308rich"
+    assert document.text == "The ﬁrst oﬃce in Zürich"
 
 
 @pytest.mark.parametrize("count", [2, 3])

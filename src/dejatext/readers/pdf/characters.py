@@ -16,12 +16,7 @@ NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uff
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 # TeX's bitmap fonts name no glyphs, so their ligatures come as codes of the T1 or OT1 encoding.
 _TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f\x0b\x0c\x0e\x0f", "ﬀﬁﬂﬃﬄﬀﬁﬃﬄ", strict=True))
-# TeX also draws an accent first and its letter after it.
-_ACCENTS = dict(zip("¨´ˆ˜ˇ", "\u0308\u0301\u0302\u0303\u030c", strict=True))
-_TEX = re.compile(
-    "[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-z]{2})|(?<=[a-z]{2}.))"
-    "|[¨´ˆ][aeiouAEIOU]|˜[anoANO]|ˇ[cerszCERSZ]"
-)
+_TEX = re.compile("[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-z]{2})|(?<=[a-z]{2}.))")
 
 
 def read_characters(text: pdfium.PdfTextPage) -> str:
@@ -39,7 +34,7 @@ def read_characters(text: pdfium.PdfTextPage) -> str:
             lambda found: found[0] if raw.FPDFText_IsHyphen(text, found.start()) else "\0",
             characters,
         )
-    return _TEX.sub(_mend_tex, characters)
+    return _TEX.sub(lambda found: _TEX_LIGATURES[found[0]], characters)
 
 
 def _ask_for_each(text: pdfium.PdfTextPage, count: int) -> str:
@@ -50,7 +45,3 @@ def _ask_for_each(text: pdfium.PdfTextPage, count: int) -> str:
         lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16") + "\0",
         characters.replace("\x02", LINE_END_HYPHEN),
     )
-
-
-def _mend_tex(found: re.Match[str]) -> str:
-    return _TEX_LIGATURES.get(found[0]) or found[0][1] + _ACCENTS[found[0][0]]

@@ -13,20 +13,11 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from dejatext.readers.outcome import NotReadError
+from dejatext.readers.pdf.annotations import Entry, take_annotations
 from dejatext.readers.pdf.glyphs import Rectangle
 from dejatext.text.document import Status
 
 _LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents.
-# These put text or pictures on the page, or may cover some of it.
-_DRAWN_ANNOTATIONS = (
-    raw.FPDF_ANNOT_FREETEXT,
-    raw.FPDF_ANNOT_WIDGET,
-    raw.FPDF_ANNOT_STAMP,
-    raw.FPDF_ANNOT_SQUARE,
-    raw.FPDF_ANNOT_CIRCLE,
-    raw.FPDF_ANNOT_POLYGON,
-    raw.FPDF_ANNOT_INK,
-)
 _TURN_SAMPLES = 9
 
 _P, _I = ctypes.c_void_p, ctypes.c_int
@@ -91,6 +82,8 @@ class OpenPage:
     text: pdfium.PdfTextPage
     box: Rectangle
     """The part that is shown, in the page's own space."""
+    entries: list[Entry]
+    """What was typed onto it, and is not in `text`."""
 
 
 @contextmanager
@@ -112,7 +105,8 @@ def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[OpenPage]:
     """A page with its text upright, and with what was added to it. Raises `PdfiumError`."""
     page = document[index]
     try:
-        if _has_additions(page) and raw.FPDFPage_Flatten(page, 0) == raw.FLATTEN_SUCCESS:
+        entries, has_drawn = take_annotations(page)
+        if has_drawn and raw.FPDFPage_Flatten(page, 0) == raw.FLATTEN_SUCCESS:
             page.close()
             page = document[index]
         text = page.get_textpage()
@@ -121,19 +115,9 @@ def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[OpenPage]:
             text.close()
             page.set_rotation(90 * turn)
             text = page.get_textpage()
-        yield OpenPage(page, text, Rectangle(*page.get_bbox()))
+        yield OpenPage(page, text, Rectangle(*page.get_bbox()), entries)
     finally:
         page.close()
-
-
-def _has_additions(page: pdfium.PdfPage) -> bool:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        if subtype in _DRAWN_ANNOTATIONS:
-            return True
-    return False
 
 
 def _usual_turn(text: pdfium.PdfTextPage) -> int | None:

@@ -5,6 +5,8 @@ import pypdfium2 as pdfium
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
 from dejatext.readers.pdf import engine, hidden, layers, legibility, obscured, ocr, pictured
+from dejatext.readers.pdf.accents import join_accents
+from dejatext.readers.pdf.annotations import lay_out
 from dejatext.readers.pdf.artwork import Artwork
 from dejatext.readers.pdf.characters import read_characters
 from dejatext.readers.pdf.glyphs import Fault, Run, Sheet
@@ -50,7 +52,7 @@ def _read(sheet: Sheet, opened: engine.OpenPage, options: ReadOptions, layered: 
     if legibility.is_nonsense(characters, opened.text):
         sheet.fault = Fault.NONSENSE
     else:
-        runs = read_runs(opened, characters)
+        runs = read_runs(opened, join_accents(characters, opened))
         artwork = Artwork(opened, runs)
         sheet.has_pictures = bool(artwork.images)
         if hidden.is_ocr_layer(runs, artwork):
@@ -62,7 +64,10 @@ def _read(sheet: Sheet, opened: engine.OpenPage, options: ReadOptions, layered: 
     if wants_ocr and (words := ocr.recognise(opened, options.ocr_language)):
         hidden.even_out_sizes(words)
         runs, sheet.fault = [run for run in runs if run.hidden] + words, None
-    fill_sheet(sheet, runs, opened.box)
+    typed = list(lay_out(opened.entries, runs, opened.box, opened.page.get_rotation() // 90))
+    if sheet.fault is Fault.SCANNED and not all(run.hidden for run in typed):
+        sheet.fault = Fault.PICTURE
+    fill_sheet(sheet, runs + typed, opened.box)
 
 
 def _read_pictures(
