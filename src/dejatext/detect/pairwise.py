@@ -14,7 +14,7 @@ from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS
 from dejatext.detect.review.claims import Claim, claim_words
 from dejatext.detect.review.groups import review
 from dejatext.detect.review.matches import place_matches
-from dejatext.detect.words.aligner import align_words
+from dejatext.detect.words.respelled import align_texts
 from dejatext.errors import InputError
 from dejatext.index.origin import Origin
 from dejatext.readers import Input, read
@@ -115,7 +115,8 @@ class PairAligner:
             boxes = align(grams(document.text), grams(source.text))
             found = [(origin, each) for each in to_passages(boxes, words, theirs)]
         else:
-            found = [(origin, each) for each in align_words(words, theirs, self._min_words, size)]
+            passages = align_texts(document.text, words, source.text, theirs, self._min_words, size)
+            found = [(origin, each) for each in passages]
         if self._meaning:
             search, split = self._meaning
             query = Query(document.name, document.text, words, 0, sentences=split(document.text))

@@ -10,10 +10,13 @@ from dejatext.detect.matcher import Findings, Query
 from dejatext.detect.passage import Passage
 from dejatext.detect.words.aligner import align_words
 from dejatext.detect.words.edges import MARGIN
+from dejatext.detect.words.respelled import align_respelled, respell
 from dejatext.detect.words.retrieve import Region, Retriever
 from dejatext.detect.words.template import without
 from dejatext.index.corpus import Corpus
 from dejatext.text.document import Span
+from dejatext.text.rarity import read_words
+from dejatext.text.scripts import in_other_scripts
 from dejatext.text.tokens import Words, count_words
 
 _CONTEXT = 750  # code points aligned on either side of a region
@@ -28,12 +31,18 @@ class WordMatcher:
     def match(self, query: Query, findings: Findings) -> None:
         corpus, words = self._corpus, without(query.words, query.supplied)
         candidates = self._retriever.retrieve(words, query.owner, self._min_words)
+        regions, respelled = list(candidates.regions), None
+        if others := in_other_scripts(query.text):
+            respelled = without(respell(query.text, query.words), query.supplied)
+            for other in others:
+                searched = without(read_words(other), query.supplied)
+                regions += self._retriever.retrieve(searched, query.owner, self._min_words).regions
         search_size = count_words(words) * corpus.searched.words(query.owner)
         starts = np.ascontiguousarray(words["start"])
         aligned: defaultdict[int, list[Region]] = defaultdict(list)
-        for region in candidates.regions:
+        for region in regions:
             if not any(_holds(done, region) for done in aligned[region.source]):
-                done, passages = self._align(words, starts, region, search_size)
+                done, passages = self._align(words, respelled, starts, region, search_size)
                 aligned[region.source].append(done)
                 findings.passages += [(corpus[region.source], passage) for passage in passages]
         if findings.passages:
@@ -42,7 +51,12 @@ class WordMatcher:
             ]
 
     def _align(
-        self, words: Words, starts: NDArray[np.int32], region: Region, search_size: int
+        self,
+        words: Words,
+        respelled: Words | None,
+        starts: NDArray[np.int32],
+        region: Region,
+        search_size: int,
     ) -> tuple[Region, list[Passage]]:
         """Align a region and its context, which grows for as long as a passage nears its edge.
 
@@ -57,7 +71,12 @@ class WordMatcher:
             if length <= _WHOLE_SOURCE:
                 source_span = Span(0, length)
             theirs = self._corpus.cut(region.source, source_span)
-            passages = align_words(words[first:last], theirs, self._min_words, search_size)
+            ours, limits = words[first:last], (self._min_words, search_size)
+            if respelled is None:
+                passages = align_words(ours, theirs, *limits)
+            else:
+                text = self._corpus[region.source].text[source_span.start : source_span.end]
+                passages = align_respelled(ours, respelled[first:last], theirs, text, *limits)
             if not passages:
                 return region, []
 

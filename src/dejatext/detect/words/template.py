@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dejatext.detect.passage import Found, Passage
-from dejatext.detect.words.aligner import align_words
+from dejatext.detect.words.respelled import align_texts
 from dejatext.index.origin import Origin
 from dejatext.text.tokens import Words, copy_records, count_words
 
@@ -14,12 +14,17 @@ _MAX_GAP = 2  # a longer gap is the writer's answer
 _MIN_FIT = 0.75
 
 
-def find_template(words: Words, templates: Sequence[tuple[Origin, Words]]) -> list[Found]:
-    """The stretches that repeat a template nearly word for word. Rewording one is own work."""
+def find_template(
+    words: Words, templates: Sequence[tuple[Origin, Words]], text: str = ""
+) -> list[Found]:
+    """The stretches that repeat a template nearly word for word. Rewording one is own work.
+
+    With the `text` of the words, those in its language's other script are found too.
+    """
     found = []
     for origin, theirs in templates:
         shortest = max(3, min(_MIN_RUN, count_words(theirs)))
-        for passage in align_words(words, theirs, shortest, 0):
+        for passage in align_texts(text, words, origin.text[:], theirs, shortest, 0):
             found += [(origin, part) for part in _close_parts(passage, words, shortest)]
     return found
 
