@@ -81,7 +81,12 @@ def test_the_figures_are_those_of_a_plain_evaluation(name, batch, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "version", [lambda n: str(n + 8), lambda n: f"2004-03-01T{n + 8:02}:00:00Z"]
+    "version",
+    [
+        lambda n: str(n + 8),
+        lambda n: f"2004-03-01T{n + 8:02}:00:00Z",
+        lambda n: f"{n + 10}.03.2004",
+    ],
 )
 def test_versions_order_the_revisions_wherever_they_stand(version):
     given = documents(histories(), version)

@@ -138,3 +138,25 @@ def test_long_scans_with_letter_errors_and_long_s_are_aligned_in_little_memory()
         tracemalloc.stop()
     assert [len(each.span) > 0.99 * len(text) for each in cluster.witnesses] == [True, True]
     assert peak < 100e6
+
+
+@pytest.mark.parametrize(
+    ("dates", "order", "undated"),
+    [
+        (["21.03.1851", "08.03.1851", "02.04.1851 10:15"], "102", 0),
+        (["3/21/1851", "4/2/1851", "3/8/1851"], "201", 0),
+        (["02.04.1851", "08.03.1851", "1851-05-21"], "201", 2),
+        (["08.03.1851", "03.22.1851", "21.03.1851"], "210", 1),
+        (["08.03.1851", "3/21/1851"], "10", 1),
+    ],
+    ids=["day first", "month first", "open", "contradicted", "another style"],
+)
+def test_a_column_settles_the_order_of_day_and_month(dates, order, undated):
+    writer = Writer(8)
+    text = writer.paragraph(80)
+    [cluster] = clusters_of(
+        Document(writer.around(text), str(n), metadata={"date": date})
+        for n, date in enumerate(dates)
+    )
+    assert "".join(each.document for each in cluster.witnesses) == order
+    assert sum(not each.date for each in cluster.witnesses) == undated

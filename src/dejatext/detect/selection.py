@@ -1,10 +1,15 @@
 """Narrowing the sources by their metadata, and keeping count of what that leaves out."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from dejatext.detect.caveats import Caveat, Code
 from dejatext.errors import InputError
-from dejatext.text.metadata import Filter, fold
+from dejatext.text.dates import DateColumn, read_date
+from dejatext.text.metadata import Filter, fold, values_of
+
+T = TypeVar("T")
 
 
 class Selection:
@@ -12,6 +17,35 @@ class Selection:
         self.filter = Filter([conditions] if isinstance(conditions, str) else conditions)
         self._seen: set[str] = set()
         self._left_out = self._doubted = self._total = 0
+        self._columns: defaultdict[str, DateColumn] = defaultdict(DateColumn)
+
+    def choose(
+        self, sources: Iterable[T], metadata_of: Callable[[T], Mapping[str, object] | None]
+    ) -> Iterator[T]:
+        """Those that meet the conditions, and those for which `metadata_of` gives None.
+
+        One whose date has two readings waits until the rest of its column has been seen.
+        """
+        fields, waiting = self.filter.fields, []
+        for source in sources:
+            if not fields or (metadata := metadata_of(source)) is None:
+                yield source
+                continue
+            values = {field: values_of(metadata, field) for field in fields}
+            cells = [(field, value) for field, held in values.items() for value in held]
+            for field, value in cells:
+                self._columns[field].add(value)
+            if self.filter.doubts(metadata) and any(len(read_date(v)) > 1 for _, v in cells):
+                waiting.append((source, metadata, values))
+            elif self.accepts(metadata):
+                yield source
+        for source, metadata, values in waiting:
+            settled = {
+                key: [self._columns[fold(key)].settle(each) for each in values.get(fold(key), ())]
+                for key in metadata
+            }
+            if self.accepts(settled):
+                yield source
 
     def accepts(self, metadata: Mapping[str, object]) -> bool:
         if not self.filter:

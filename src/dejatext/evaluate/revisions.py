@@ -15,7 +15,7 @@ from dejatext.errors import InputError
 from dejatext.readers.rows import find_column, spell
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import batches
-from dejatext.text.dates import read_date
+from dejatext.text.dates import DateColumn, read_date
 from dejatext.text.document import Document, Status
 
 _BATCH_CHARACTERS = 1 << 19
@@ -54,6 +54,8 @@ class Revisions:
         articles: dict[str, int] = {}
         stored: list[_Stored] = []
         unordered: list[tuple[str, _Stored]] = []
+        unranked: list[tuple[str, str, _Stored]] = []
+        dates = DateColumn()
         has_versions = version_column is not None
         compress = zstandard.ZstdCompressor(level=1).compress
         for document in documents:
@@ -68,18 +70,24 @@ class Revisions:
                 article = articles.setdefault(cluster, len(articles))
                 packed = compress(document.text.encode("utf-8", "surrogatepass"))
                 rank = _rank(version)
+                dates.add(version)
                 row = _Stored(
                     article, rank or 0, scratch.tell(), scratch.write(packed), len(document.text)
                 )
                 if rank is not None:
                     stored.append(row)
                 elif version:
-                    self.left_out.append(
-                        f'{document.name} has the version "{version[:40]}", '
-                        "which is neither a number nor a date such as 2004-03-31."
-                    )
+                    unranked.append((document.name, version, row))
                 else:
                     unordered.append((_lacks(document, version_name, "--version-column"), row))
+        for name, version, row in unranked:
+            if (rank := _rank(str(dates.settle(version)))) is not None:
+                stored.append(row._replace(version=rank))
+            else:
+                self.left_out.append(
+                    f'{name} has the version "{version[:40]}", '
+                    "which is neither a number nor a date such as 2004-03-31."
+                )
         if has_versions:
             self.left_out += [reason for reason, _ in unordered]
         else:

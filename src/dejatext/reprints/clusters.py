@@ -16,7 +16,7 @@ from dejatext.detect.result import Result
 from dejatext.detect.review.boilerplate import is_boilerplate
 from dejatext.index.origin import Origin
 from dejatext.reprints.families import SLACK, Occurrence, find_reprints, join
-from dejatext.text.dates import Period, read_date
+from dejatext.text.dates import DateColumn, Period, read_date
 from dejatext.text.document import Document, Page, Span
 from dejatext.text.metadata import values_of
 from dejatext.text.rarity import read_words
@@ -146,7 +146,10 @@ class _Evidence:
         self._checked = {document.name: document for document in result.documents}
         named = (*result.templates, *result.sources, *result.documents)
         self._metadata = {each.name: each.metadata for each in named}
-        self._date_field = date_field
+        self._date_field, self._dates = date_field, DateColumn()
+        for metadata in self._metadata.values():
+            for value in values_of(metadata, date_field):
+                self._dates.add(value)
         self._may_lack_sources = bool(result.sources)
         self._headings: dict[str, list[tuple[int, str]]] = {}
         self.links = [link for document in result.documents for link in _links(document)]
@@ -175,12 +178,12 @@ class _Evidence:
             span = _whole_words(document.text, span)
             text, heading = span.of(document.text), self._heading(document, span)
         metadata = {key: _narrow(v, span) for key, v in self._metadata.get(name, {}).items()}
-        dates = [str(v) for v in values_of(metadata, self._date_field) if len(read_date(v)) == 1]
-        date = min(dates, key=read_date, default="")
+        dates = [str(v) for v in values_of(metadata, self._date_field) if len(self._read(v)) == 1]
+        date = min(dates, key=self._read, default="")
         return Witness(name, span, mentions.pages(span), text, heading, date, metadata)
 
     def cluster(self, witnesses: list[Witness]) -> Cluster:
-        witnesses.sort(key=lambda w: (read_date(w.date) or (_UNDATED,), w.document, w.span))
+        witnesses.sort(key=lambda w: (self._read(w.date) or (_UNDATED,), w.document, w.span))
         matches = [match for each in witnesses if (match := self._match_at(each))]
         votes = Counter(map(_group, matches))
         group = max(reversed(_GROUPS), key=votes.__getitem__) if votes else REPRINT
@@ -189,6 +192,9 @@ class _Evidence:
         holders = max((m.also_count + 2 for m in matches if m.also_count > len(m.also)), default=0)
         unlisted = max(0, holders - len({each.document for each in witnesses}))
         return Cluster(group, tuple(witnesses), unlisted if self._may_lack_sources else 0)
+
+    def _read(self, date: object) -> tuple[Period, ...]:
+        return read_date(self._dates.settle(date))
 
     def _match_at(self, witness: Witness) -> Match | None:
         document = self._checked.get(witness.document)

@@ -1,12 +1,13 @@
 """Dates as catalogues and spreadsheets write them.
 
 General parsers fill in a missing month, century or order of day and month. Here a date keeps its
-vagueness: it is a period, or two if it can be read in two ways.
+vagueness: it is a period, or two if it can be read in two ways. Only its column can settle which.
 """
 
 import re
 import unicodedata
 from calendar import monthrange
+from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
@@ -40,6 +41,32 @@ _FILLER = re.compile(
 _TIME = re.compile(
     r"(?<=\d)[t ,]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(?:z|utc|gmt|[+-]\d\d:?\d*)?$"
 )
+_DAY_AND_MONTH = re.compile(r"(?<![\d:])(\d\d?) ?([-./ ]) ?(\d\d?)[-./, ]{1,2}(\d{4})(?!\d)")
+
+
+class DateColumn:
+    """The order of day and month in one column, for each sign that stands between them.
+
+    21.03.1851 shows how to read 08.03.1851, unless the column has 03.21.1851 as well.
+    """
+
+    def __init__(self) -> None:
+        self._day_first: defaultdict[str, set[bool]] = defaultdict(set)
+
+    def add(self, value: object) -> None:
+        if found := _DAY_AND_MONTH.search(str(value)):
+            day_first, month_first = int(found[1]) > 12, int(found[3]) > 12
+            seen = self._day_first[found[2]]
+            if day_first != month_first and day_first not in seen and read_date(value):
+                seen.add(day_first)
+
+    def settle(self, value: object) -> object:
+        """In the order year, month, day, if it has two readings and the column allows only one."""
+        found = _DAY_AND_MONTH.search(text := str(value))
+        if not found or len(self._day_first[found[2]]) != 1 or len(read_date(value)) < 2:
+            return value
+        day, month = found.group(1, 3) if True in self._day_first[found[2]] else found.group(3, 1)
+        return f"{text[: found.start()]}{found[4]}-{month}-{day}{text[found.end() :]}"
 
 
 def read_date(value: object) -> tuple[Period, ...]:
