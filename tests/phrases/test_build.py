@@ -202,3 +202,31 @@ def test_counts_may_be_saved_from_a_spreadsheet(tmp_path, separator):
 def test_a_file_that_is_cut_short_is_refused(tmp_path):
     with pytest.raises(InputError, match="counts: it is damaged or cut short"):
         imported(tmp_path, gzip.compress(b"tea\t1\n" * 100)[:-9])
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        (["My counts"], ["Total|12"]),
+        (["Counts, 2024", "Exported|2024-03-05", "", "Phrase|Count"], ["|", "total|12", ""]),
+        (["Top phrases|", "Made|05.03.2024", "Wendung|Häufigkeit"], ['"Grand Total:"|"1,000"']),
+        (["phrase|count", "Total|12"], []),
+    ],
+)
+def test_a_title_and_a_total_are_no_phrases(tmp_path, separator, above, below):
+    rows = [*above, "green tea|7", "total|5", *below]
+    built = imported(tmp_path, "\n".join(rows).replace("|", separator))
+    assert held(built.store) == {"green tea": 7, "total": 5}
+    assert built.left_out["the total of the other lines"] == 1
+    assert built.left_out["a title or header"]
+
+
+@pytest.mark.parametrize("rows", ["tea\t7\ntotal\t9", "Total\t9\ntea\t7"])
+def test_total_is_a_word_if_it_is_not_the_sum(tmp_path, rows):
+    assert held(imported(tmp_path, rows).store) == {"tea": 7, "total": 9}
+
+
+def test_the_total_of_a_long_file_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(count_files, "_TASK_SIZE", 50)
+    assert held(imported(tmp_path, "tea\t1\n" * 30 + "total\t30\n").store) == {"tea": 30}

@@ -21,6 +21,8 @@ MALFORMED = "malformed"
 _MARKED = "a sentence mark or <UNK> in the phrase"
 _TAGGED = "tagged entries, which count again what the plain ones count"
 _LONG = "over five words, or a word of hundreds of letters"
+_TITLE = "a title or header"
+_SUM = "the total of the other lines"
 _NOTHING = "a count of 0, or an invisible word"
 
 _NUMBER = "[0-9]{1,19}"
@@ -37,7 +39,14 @@ _SPREADSHEET_QUOTES = re.compile(r'"(?=\S)((?:[^"]|"")+)(?<=\S)"')
 _SEPARATED = re.compile(
     r'(?P<phrase>"(?:[^"]|"")*"|[^,]+(?=,)|[^;]+(?=;))[,;] *(?P<count>"[^"]+"|[\w.+ ]+)'
 )
-_TITLE_ROWS = 10
+_TITLE_ROWS, _NUMBERS_IN_TITLE = 10, 2
+# A count, even a faulty one, but no date.
+_NUMERIC = re.compile(r'(?!\d{1,4}([-./])\d\d?\1(\d\d|\d{4})\b)"?[-+]?\d(?!.*[^\W\d_]{3})')
+_TOTAL = re.compile(
+    r'"?((grand )?totals?|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral|totale|totaal|suma'
+    r'|итого|всего|合计|总计|合計|總計) ?:?"? *\t',
+    re.I,
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -64,6 +73,10 @@ def parse_lines(
     rows = text.split("\n")
     cells = rows if "\t" in text else [_with_tab(row) for row in rows]
     start = _after_header(cells) if lines.first == 1 else 0
+    left_out += Counter(_TITLE for row in cells[:start] if row.strip())
+    if (total := _find_total(cells, start, lines.first > 1)) is not None:
+        cells[total] = ""
+        left_out[_SUM] += 1
     for number, row in enumerate(cells[start:], lines.first + start):
         phrase, _, rest = row.rstrip().partition("\t")
         if not (rest or phrase):
@@ -104,19 +117,46 @@ def parse_lines(
 
 def _with_tab(row: str) -> str:
     """A row of two cells as a spreadsheet saves it, with a comma or a semicolon between."""
-    found = _SEPARATED.fullmatch(row.rstrip())
+    found = _SEPARATED.fullmatch(row.rstrip().rstrip(",;"))
     return f"{found['phrase']}\t{found['count']}" if found else row.strip(",; ")
 
 
 def _after_header(rows: list[str]) -> int:
-    """Where the counts begin: past a header, and the title above it."""
-    for at, row in enumerate(rows[:_TITLE_ROWS]):
-        rest = row.partition("\t")[2].strip()
-        if _HEADER.fullmatch(rest):
-            return at + 1
-        if rest:
-            break
-    return 0
+    """Where the counts begin: past a title and a header, whichever of them there is."""
+    cells = [row.partition("\t")[2].strip() for row in rows[:_TITLE_ROWS]]
+    numbers = [at for at, cell in enumerate(cells) if _NUMERIC.match(cell)]
+    header = next((at for at, cell in enumerate(cells) if _HEADER.fullmatch(cell)), None)
+    # A title such as "Counts, 2024" looks like a count itself.
+    if header is not None and sum(at < header for at in numbers) <= _NUMBERS_IN_TITLE:
+        return header + 1
+    return numbers[0] if numbers else 0
+
+
+def _find_total(rows: list[str], start: int, has_more: bool) -> int | None:
+    """The first or last row, if it sums up the others. `has_more` says that some came before.
+
+    "total" is a word too, so its count must bear the label out. A capital allows for a list that
+    shows only the commonest of all that were counted.
+    """
+    ends = range(len(rows) - 1, start - 1, -1), range(start, start if has_more else len(rows))
+    for places in ends:
+        at = next((at for at in places if rows[at].strip()), None)
+        if at is not None and (label := _TOTAL.match(rows[at])):
+            own = _plain_count(rows[at])
+            others = sum(map(_plain_count, rows[start:])) - own
+            may_exceed = has_more or (others and label[1][0].isupper() and places is ends[0])
+            if own and (own == others or (may_exceed and own > others)):
+                return at
+    return None
+
+
+def _plain_count(row: str) -> int:
+    phrase, _, rest = row.partition("\t")
+    try:
+        count, from_books = _count(phrase, rest.strip())
+    except _MalformedError:
+        return 0
+    return 0 if from_books else count
 
 
 def _count(phrase: str, rest: str) -> tuple[int, bool]:
