@@ -148,3 +148,21 @@ def test_a_baseline_keeps_its_overlapping_detections():
     Path("pan/src/book.txt").write_text(f"{COPIED} Twice: {COPIED}", "utf-8")
     align("--method", "baseline")
     assert [found.span.of(ESSAY) for found in detections("essay-book.xml")] == [COPIED] * 2
+
+
+@pytest.mark.parametrize("bare", ["pairs", "truth", "run"])
+def test_names_may_lack_their_txt(bare):
+    def strip(path):
+        path.write_text(path.read_text().replace(".txt", ""))
+
+    files = {"pairs": "pan/pairs", "truth": "pan/truth/a.xml", "run": "out/essay-book.xml"}
+    if bare == "pairs":
+        strip(Path(files[bare]))
+    assert align().exit_code == 0
+    Path("pan/truth").mkdir()
+    Path(files["truth"]).write_text(Path(files["run"]).read_text().replace("detected-", ""))
+    strip(Path(files[bare]))
+    result = dejatext("score", "pan/truth", "out", "--json", "-")
+    (run,) = json.loads(result.stdout)["runs"]
+    assert (run["plagdet"], run["cases"]) == (1, 1)
+    assert "lacks" not in result.output

@@ -10,6 +10,8 @@ from dejatext.errors import InputError
 from dejatext.text.document import Span
 
 CASE_FEATURE = "plagiarism"
+SUFFIX = ".txt"
+"""Since 2025, PAN's evaluator takes a name with it and without it for the same document."""
 
 _SOURCE_ATTRIBUTES = {"source_reference", "source_offset", "source_length"}
 _COUNT = re.compile(r"\s*\+?[0-9]{1,18}\s*")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dejatext.errors import InputError
-from dejatext.evaluate.annotations import Annotation
+from dejatext.evaluate.annotations import SUFFIX, Annotation
 from dejatext.readers.outcome import NotReadError, cannot_open, vet
 from dejatext.text.document import Document, Span, Status
 
@@ -33,11 +33,16 @@ class TextFolder:
             raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
     def __contains__(self, name: str) -> bool:
-        return name in self._paths
+        return self.find(name) is not None
+
+    def find(self, name: str) -> str | None:
+        """The file's own name. `.txt` may be left off, or added."""
+        spellings = name, f"{name}{SUFFIX}", name.removesuffix(SUFFIX)
+        return next((each for each in spellings if each in self._paths), None)
 
     def read(self, name: str) -> Document:
         """The text as PAN counts it: UTF-8, less the byte order mark, line ends untouched."""
-        path = self._paths[name]
+        path = self._path(name)
         try:
             # A plain string, since making a Path costs as much as reading a short file.
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123
@@ -60,9 +65,12 @@ class TextFolder:
         length = self._lengths.get(name)
         if length is not None and span.end > length:
             raise InputError(
-                f"{place}: the span {span.start}-{span.end} lies outside {self._paths[name]}, "
+                f"{place}: the span {span.start}-{span.end} lies outside {self._path(name)}, "
                 f"which has {length} characters."
             )
+
+    def _path(self, name: str) -> str:
+        return self._paths[self.find(name) or name]
 
 
 class PanCorpus:
@@ -106,10 +114,12 @@ class PanCorpus:
                     f"{path}, line {number}: expected the names of a suspicious file and a source, "
                     f"not {line[:80]!r}."
                 )
+            files = []
             for name, texts in zip(names, (self.suspicious, self.sources), strict=True):
-                if name not in texts:
+                if (file := texts.find(name)) is None:
                     raise InputError(f"{path}, line {number}: no file {name!r} in {texts.folder}.")
-            pairs.append((names[0], names[1]))
+                files.append(file)
+            pairs.append((files[0], files[1]))
         if not pairs:
             raise InputError(f"{path} lists no pairs.")
         return list(dict.fromkeys(pairs))

@@ -1,12 +1,12 @@
 """Scoring folders of detections against a corpus's truth."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
 from dejatext.errors import InputError
-from dejatext.evaluate.annotations import CASE_FEATURE, Annotation, find_xml, read_file
+from dejatext.evaluate.annotations import CASE_FEATURE, SUFFIX, Annotation, find_xml, read_file
 from dejatext.evaluate.levels import Level, score_levels
 from dejatext.evaluate.measures import Comparison, Measures, Score, Tally
 from dejatext.evaluate.normalised import score_normalised
@@ -46,7 +46,7 @@ class Truth:
     """The true cases, read once for any number of runs. Spans are checked against `texts`."""
 
     def __init__(self, path: Path, texts: PanCorpus | None, feature: str = CASE_FEATURE) -> None:
-        self._read = _read(path, feature, lenient=False)
+        self._read = _read(path, feature, {}, lenient=False)
         if not self._read.documents:
             raise InputError(f"{_no_xml(path)}, so there is no truth to score against.")
         self._texts = texts
@@ -76,7 +76,7 @@ class Truth:
         A bad file, or a span that ends past its text, is an `InputError`. If `lenient`, the file
         is left out and the span scored as written, each with a warning.
         """
-        read = _read(path, feature, lenient=lenient)
+        read = _read(path, feature, self._read.spellings, lenient=lenient)
         warnings = [*self.warnings, *read.warnings]
         if self._texts:
             try:
@@ -139,15 +139,29 @@ def _count(texts: TextFolder, name: str) -> int:
 
 @dataclass(slots=True)
 class _Read:
+    spellings: dict[str, str]
+    """For each name without `.txt`, how it was first written."""
     documents: set[str] = field(default_factory=set)
     annotations: list[Annotation] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def add(self, document: str, annotations: list[Annotation]) -> None:
+        self.documents.add(name := self._spell(document))
+        for each in annotations:
+            source = each.source and self._spell(each.source)
+            is_same = (name, source) == (each.suspicious, each.source)
+            self.annotations.append(
+                each if is_same else replace(each, suspicious=name, source=source)
+            )
 
-def _read(path: Path, feature: str, *, lenient: bool) -> _Read:
+    def _spell(self, name: str) -> str:
+        return self.spellings.setdefault(name.removesuffix(SUFFIX), name)
+
+
+def _read(path: Path, feature: str, spellings: Mapping[str, str], *, lenient: bool) -> _Read:
     """A detector that finds nothing may write nothing, so an empty folder is only a warning."""
-    read = _Read()
+    read = _Read(dict(spellings))
     skipped = []
     files = find_xml(path)
     for file in files:
@@ -159,8 +173,7 @@ def _read(path: Path, feature: str, *, lenient: bool) -> _Read:
             read.unread.append(str(error))
             continue
         if found:
-            read.documents.add(found[0])
-            read.annotations += found[1]
+            read.add(*found)
         else:
             skipped.append(file)
     if not read.documents:
