@@ -14,10 +14,10 @@ from dejatext.detect.checker import Checker, Job, Outcome
 from dejatext.detect.collection import Cohort, Collection, Inputs
 from dejatext.detect.libraries import Opened, separate, with_stored
 from dejatext.detect.options import CheckOptions, Model
-from dejatext.detect.questions import describe_questions
 from dejatext.detect.result import DEFAULT_METHOD, DEFAULT_MIN_WORDS, MIN_RING, Result, Settings
 from dejatext.detect.review.partners import show_to_partners
 from dejatext.detect.review.prevalence import count_by_source
+from dejatext.detect.review.questions import describe_questions
 from dejatext.detect.review.rings import find_rings
 from dejatext.detect.selection import Selection
 from dejatext.detect.words.aligner import preparing_aligner

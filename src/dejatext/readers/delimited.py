@@ -12,33 +12,30 @@ from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import MAX_SIZE, NotReadError, too_large
 from dejatext.readers.plain import LineReader, has_surrogate
 from dejatext.readers.quizzes.answers import read_answers
-from dejatext.readers.quizzes.layouts import Layout, find_quiz
+from dejatext.readers.quizzes.layouts import find_quiz
 from dejatext.readers.rows import (
     HEADER_ROWS,
-    NoTextColumnError,
     Rows,
     choose_columns,
     column_names,
     confirms_header,
-    find_header,
     is_blank,
-    lacks_header,
-    likely_header,
     no_rows,
     require_columns,
-    text_column,
+)
+from dejatext.readers.separators import (
+    ONE_COLUMN,
+    SEPARATORS,
+    find_layout,
+    find_quiz_layout,
+    is_spaced,
+    split_each_way,
+    split_line,
 )
 from dejatext.text.document import Document
 
-_SEPARATORS = ",;\t|"
 _QUIZ_COLUMNS = 4  # An essay too may be headed "Response 1", with a name and a date.
-_ONE_COLUMN = "\x1f"
-_DECLARED = re.compile(r'"?sep=([^"\w\r\n])"?\s*\Z', re.IGNORECASE)
-_QUOTED = re.compile(r'"[^"]*(?:"|\Z)')
-_BARE_SEPARATOR = re.compile(r"[,;|]\S|\t")
 
-_Tables = dict[str, list[list[str]]]
-"""The first lines, as each separator would split them."""
 _Record = tuple[int, list[str] | NotReadError]
 
 
@@ -47,18 +44,15 @@ def read_delimited(file: File, place: FileInfo, options: ReadOptions) -> Iterato
     csv.field_size_limit(max(MAX_SIZE, csv.field_size_limit()))
     lines = LineReader(file, options)
     opening = list(islice(lines, HEADER_ROWS))
-    tables = _split_each_way(opening)
-    quiz = _find_quiz(tables, options)
-    separator, header_at = quiz[:2] if quiz else _find_layout(opening, tables, options)
+    tables = split_each_way(opening)
+    quiz = find_quiz_layout(tables, options)
+    separator, header_at = quiz[:2] if quiz else find_layout(opening, tables, options)
     start = header_at or 0
-    # A quiz's headings are sentences, in which a space follows a comma in any case.
-    spaced = (
-        f"{separator} " in (_QUOTED.sub("_", opening[start]) if quiz else opening[start]).rstrip()
-    )
+    spaced = is_spaced(opening[start], separator)
     records = _records(chain(opening[start:], lines), start + 1, separator, spaced)
     header = ["text"] if header_at is None else next(records)[1]
     if isinstance(header, NotReadError):
-        header = _split(opening[start], separator)
+        header = split_line(opening[start], separator)
     names = column_names(header)
     table = Rows(place, options, "line", lines.encoding)
     if quiz:
@@ -101,9 +95,9 @@ def _vetted(
 
 def opens_like_table(first_line: str, options: ReadOptions) -> bool:
     """Whether a file that is not named like a table is one: its first line is a header."""
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         if separator in first_line:
-            names = tuple(_split(first_line, separator))
+            names = tuple(split_line(first_line, separator))
             is_wide = len(names) >= _QUIZ_COLUMNS and f"{separator} " not in first_line[:40]
             if is_wide and find_quiz([names], options):
                 return True
@@ -111,62 +105,6 @@ def opens_like_table(first_line: str, options: ReadOptions) -> bool:
             if text and (sure or (options.text_column and f"{separator} " not in first_line)):
                 return True
     return False
-
-
-def _split_each_way(opening: list[str]) -> _Tables:
-    declared = _DECLARED.match(opening[0]) if opening else None
-    return {
-        separator: [_split(line, separator) for line in opening]
-        for separator in (declared[1] if declared else _ONE_COLUMN + _SEPARATORS)
-    }
-
-
-def _find_quiz(tables: _Tables, options: ReadOptions) -> tuple[str, int, Layout] | None:
-    """The separator, the header's line, and the layout."""
-    found = [(key, *quiz) for key, rows in tables.items() if (quiz := find_quiz(rows, options))]
-    return max(found, key=lambda each: (-each[1], len(tables[each[0]][each[1]])), default=None)
-
-
-def _is_one_column(opening: list[str], tables: _Tables) -> bool:
-    """Prose has commas too, but a space follows them, and their number varies."""
-    filled = [_QUOTED.sub("_", line).strip() for line in opening if line.strip()]
-    divided = [bool(_BARE_SEPARATOR.search(line)) for line in filled]
-    widths = ({len(row) for row in rows if row} for rows in tables.values())
-    regular = any(len(each) == 1 and each != {1} for each in widths)
-    return not (regular or divided[0] or 2 * sum(divided) > len(divided))
-
-
-def _find_layout(
-    opening: list[str], tables: _Tables, options: ReadOptions
-) -> tuple[str, int | None]:
-    """The separator and the header's line, which a lone column of comments need not have."""
-    declared = len(tables) == 1
-    found = [
-        (separator, at)
-        for separator, rows in tables.items()
-        if (at := find_header(rows, options)) is not None
-    ]
-    if not found:
-        headers = [likely_header(rows[declared:]) for rows in tables.values()]
-        if not any(headers):
-            raise no_rows()
-        first = next(line for line in opening if line.strip()).strip().strip('"')
-        if not declared and lacks_header(first, options) and _is_one_column(opening, tables):
-            return _ONE_COLUMN, None
-        # Prose is full of commas, so the separator is the one that splits the first lines.
-        tops = [likely_header(rows[declared:][:1]) for rows in tables.values()]
-        shown = max(tops if max(map(len, tops)) > 1 else headers, key=len)
-        raise NoTextColumnError(text_column(options), shown)
-
-    def merit(layout: tuple[str, int]) -> tuple[bool, int, int]:
-        names = tables[layout[0]][layout[1]]
-        return confirms_header(names, options), -layout[1], len(names)
-
-    return max(found, key=merit)
-
-
-def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
 
 
 def _records(lines: Iterator[str], number: int, separator: str, spaced: bool) -> Iterator[_Record]:
@@ -184,7 +122,7 @@ def _records(lines: Iterator[str], number: int, separator: str, spaced: bool) ->
         try:  # Spaces after the last quotation mark do no harm.
             yield number, next(parse([*taken[:-1], taken[-1].rstrip()]))
         except csv.Error:
-            if separator in ("\t", _ONE_COLUMN):  # In these, quotation marks may be just text.
+            if separator in ("\t", ONE_COLUMN):  # In these, quotation marks may be just text.
                 bare = (line.rstrip("\r\n").split(separator) for line in taken)
                 yield from enumerate(bare, start=number)
             else:
