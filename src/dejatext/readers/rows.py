@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import date, datetime, time
 from functools import lru_cache
 
@@ -12,6 +11,7 @@ from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, vet
 from dejatext.readers.plain import SURROGATE, has_surrogate
+from dejatext.readers.platforms.claims import Owner
 from dejatext.text.document import Document, Status
 
 HEADER_ROWS = 50
@@ -186,7 +186,7 @@ class Rows:
         self._options = options
         self._unit = unit
         self._encoding = encoding
-        self._submission = place.name if options.comments else place.submission
+        self._owner = Owner(place.name) if options.comments else place.owner
         # Rows nearly always have the columns of the row before.
         self._columns = lru_cache(maxsize=1)(self._find_columns)
 
@@ -217,7 +217,10 @@ class Rows:
             name,
             origin=f"{place.origin}:{number}",
             encoding=self._encoding,
-            submission=self._spell_key(row, group_key) or self._submission,
+            submission=self._spell_key(row, group_key) or self._owner.submission,
+            export=self._owner.export,
+            attempt=self._owner.attempt,
+            perhaps=self._owner.perhaps,
             metadata={spelled: to_json(row[key]) for key, spelled in others},
         )
         return vet(document, self._where(number))
@@ -236,7 +239,7 @@ class Rows:
         place = self._place
         name, origin = name or f"{place.name}:{number}", f"{place.origin}:{number}"
         document = error.document(name, origin, self._where(number))
-        return replace(document, submission=place.submission)
+        return place.assign(document)
 
     def _where(self, number: int) -> str:
         return f"{self._place.name}, {self._unit} {number},"

@@ -119,3 +119,11 @@ def test_other_commands_and_other_tables_have_one_text_a_row():
     ]
     save("log.csv", [["Timestamp", "Sent by", "text"], ["2026", "Ada", essays(1)[0]]])
     assert [each.name for each in answers_in("log.csv")] == ["log.csv:2"]
+
+
+def test_tables_that_a_student_hands_in_are_that_students():
+    Path(folder := "export/Ada Byron_101_assignsubmission_file_").mkdir(parents=True)
+    save(f"{folder}/survey.csv", moodle(list(enumerate(essays(2)))))
+    save(f"{folder}/table.csv", [["id", "text"], [1, essays(1)[0]]])
+    found = [(each.submission, each.export) for each in answers_in("export")]
+    assert found == [("Ada Byron (101)", "Moodle")] * 3

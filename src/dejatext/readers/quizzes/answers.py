@@ -52,12 +52,12 @@ def read_answers(
     group = find_column(options.group_by, names) if isinstance(options.group_by, str) else None
     students = identify_students(rows, names, layout, options, place.name)
     for (number, row), student in zip(rows.items(), students, strict=True):
-        submission = place.submission or student.label * (options.group_by is None)
-        submission = (group and row.get(group, "").strip()) or submission
+        submission = row.get(group, "").strip() if group else ""
+        submission = submission or student.label * (options.group_by is None)
         attempt = f", attempt {student.attempt}" * bool(student.attempt)
         for column, (position, question) in questions.items():
             if _is_answer(text := row.get(column, "")):
-                yield Answer(
+                answer = Answer(
                     text,
                     f"{student.label}{attempt}, {_shorten(question)}",
                     origin=f"{place.origin}:{number}:{position}",
@@ -70,6 +70,8 @@ def read_answers(
                     question=question,
                     left_out=left_out,
                 )
+                # A survey that a student hands in is that student's work.
+                yield place.assign(answer) if place.submission else answer
 
 
 def _choose_questions(
