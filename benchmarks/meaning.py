@@ -94,7 +94,8 @@ def essays(bench: Bench) -> Iterator[Row]:
 def small_class(bench: Bench) -> Iterator[Row]:
     """What a teacher waits for most often, which is mostly the start of the process."""
     folder = min(bench.corpus("classes").iterdir()) / "essays"
-    check = (*DEJATEXT, "check", *sorted(folder.iterdir())[:_SMALL_CLASS], "--json", "-")
+    essays = map(str, sorted(folder.iterdir())[:_SMALL_CLASS])
+    check = (*DEJATEXT, "check", *essays, "--json", "-")
     ours, words = bench.race([lambda _: check, lambda _: [*check, "--words-only"]], folder)
     yield Row(
         f"wall time, {_SMALL_CLASS} real essays",

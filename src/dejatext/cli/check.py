@@ -169,8 +169,9 @@ def check(
     """Find passages that documents share with one another and with sources.
 
     With no output named, it writes dejatext-report.html. It reads PDF, Word, OpenDocument,
-    RTF, PowerPoint, EPUB, HTML, Markdown, LaTeX, TEI and plain text; one document a row from JSON
-    Lines, CSV, spreadsheets and Parquet; and zip and tar archives of these.
+    RTF, PowerPoint, EPUB, HTML, Markdown, MHTML, LaTeX, notebooks, TEI, JATS, ALTO, PAGE, hOCR
+    and plain text; images with --ocr; quizzes and forms; one document a row from JSON Lines, CSV,
+    spreadsheets and Parquet; and zip and tar archives of these, such as a course platform's.
 
     \b
     Examples:

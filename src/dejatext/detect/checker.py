@@ -97,7 +97,7 @@ class Checker:
     def _check(self, owner: int, document: Document, number: int | None) -> Outcome:
         text, min_words = document.text * document.status.has_text, self.settings.min_words
         words = read_words(text) if number is None else self.corpus.cut(number, Span(0, len(text)))
-        supplied = find_template(words, self.templates)
+        supplied = find_template(words, self.templates, text)
         sentences, uncovered = None, list[str]()
         if self.embedding:
             sentences, uncovered = read_sentences(text, words, self.embedding.languages)

@@ -1,6 +1,6 @@
 """Gathering what a check compares: each text once, under a name of its own, in a fixed order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -163,7 +163,7 @@ class Collection:
         # Unless only sources are searched, a document itself stands in for its copy.
         passed = self._seen if self._settings.sources_only else self._seen | copies
         sources = each_once(given, passed, self._progress)
-        encoded = _encode(builder, (d for d in sources if _is_selected(d, self._selection)))
+        encoded = _encode(builder, self._selection.choose(sources, _metadata_if_read))
         others = [each.about for each in encoded if each.about.origin not in copies]
         names = distinct_names(others, self._taken)
         whose = [own.get(each.about.origin) or Own(NOBODY) for each in encoded]
@@ -209,8 +209,8 @@ class Collection:
             )
 
 
-def _is_selected(source: Document, selection: Selection) -> bool:
-    return not source.status.has_text or selection.accepts(source.metadata)
+def _metadata_if_read(source: Document) -> Mapping[str, object] | None:
+    return source.metadata if source.status.has_text else None
 
 
 def _encode(builder: Builder, documents: Iterable[Document]) -> list[Encoded]:

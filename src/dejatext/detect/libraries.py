@@ -143,11 +143,13 @@ def list_members(
     name, snapshot = library
     members, aliases = {}, {key: dict[int, str]() for key in snapshot.segments}
     for key, segment in snapshot.segments.items():
-        owners = np.where(segment.records.live, NOBODY, LEFT_OUT)
-        for row in segment.records if selection.filter else ():
-            if not selection.accepts(segment.records.document(row).metadata):
-                owners[row.entry] = LEFT_OUT
+        owners = np.where(segment.records.live, LEFT_OUT if selection.filter else NOBODY, LEFT_OUT)
         members[key] = Member(segment, owners, library=name, aliases=aliases[key])
+    if selection.filter:
+        records = {key: segment.records for key, segment in snapshot.segments.items()}
+        rows = (row for each in records.values() for row in each)
+        for row in selection.choose(rows, lambda r: records[r.segment].document(r).metadata):
+            members[row.segment].owners[row.entry] = NOBODY
     for row, (owner, copy_of) in own.items():
         if (owners := members[row.segment].owners)[row.entry] != LEFT_OUT:
             # Unless only sources are searched, the document itself stands in for its copy.

@@ -37,19 +37,17 @@ class Selection:
                 self._columns[field].add(value)
             if self.filter.doubts(metadata) and any(len(read_date(v)) > 1 for _, v in cells):
                 waiting.append((source, metadata, values))
-            elif self.accepts(metadata):
+            elif self._accepts(metadata):
                 yield source
         for source, metadata, values in waiting:
             settled = {
                 key: [self._columns[fold(key)].settle(each) for each in values.get(fold(key), ())]
                 for key in metadata
             }
-            if self.accepts(settled):
+            if self._accepts(settled):
                 yield source
 
-    def accepts(self, metadata: Mapping[str, object]) -> bool:
-        if not self.filter:
-            return True
+    def _accepts(self, metadata: Mapping[str, object]) -> bool:
         accepted = self.filter.accepts(metadata)
         self._seen.update(metadata)
         self._total += 1

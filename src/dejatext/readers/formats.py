@@ -6,7 +6,6 @@ import re
 from dejatext.readers.delimited import opens_like_table
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError
-from dejatext.readers.repetition import is_repetitive
 from dejatext.readers.unsupported import refuse
 from dejatext.readers.zips import DAMAGE, Zip, open_member
 
@@ -145,8 +144,7 @@ def identify(head: bytes, suffix: str, options: ReadOptions) -> str:
     first_line = text[:2000].partition("\n")[0].partition("\r")[0]
     if suffix in (".xls", ".xlsx") or opens_like_table(first_line, options):
         return "delimited"
-    # Such a text is read in a worker, which holds it to the limit on repetition.
-    return "repetitive" if not whole and is_repetitive(head) else "plain"
+    return "plain"
 
 
 def _is_json(text: str, whole: bool) -> bool:

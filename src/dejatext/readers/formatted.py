@@ -9,7 +9,6 @@ from pathlib import Path
 from dejatext.readers.files import FileInfo
 from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, locked
-from dejatext.readers.repetition import limit_repetition
 from dejatext.readers.rows import Rows
 from dejatext.readers.unsupported import refuse
 from dejatext.readers.zips import DamageError
@@ -90,8 +89,7 @@ def _parse(kind: str, data: bytes, place: FileInfo, options: ReadOptions) -> lis
             from dejatext.readers.workbook import read_workbook
 
             return read_workbook(data, place, options)
-        reader = reader_of("plain" if kind == "repetitive" else kind)
-        return [place.label(limit_repetition(reader(data, options)))]
+        return [place.label(reader_of(kind)(data, options))]
     except NotReadError as error:
         return [place.unread(error)]
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from dejatext.readers.names import one_line
+from dejatext.readers.repetition import FREE_LENGTH, is_too_repetitive
 from dejatext.text.document import Document, Status
 
 MAX_SIZE = 200_000_000
@@ -47,6 +48,15 @@ def vet(document: Document, place: str = "") -> Document:
         return document
     if len(document.text) > MAX_SIZE:
         return too_large().document(document.name, document.origin, place)
+    if is_too_repetitive(document.text):
+        problem = (
+            f"has over {FREE_LENGTH // 10**6} million characters, most of which repeat the same "
+            "few words. Delete the repeats, or ask for a new copy."
+        )
+        unread = NotReadError(problem, Status.TOO_LARGE).document(document.name, "", place)
+        return replace(
+            document, text="", status=unread.status, reason=unread.reason, regions=(), pages=()
+        )
     if not _LETTER_OR_DIGIT.search(document.text):
         problem = "has no letters or digits" if document.text else "is empty"
         reason = one_line(f"{place or document.name} {problem}.")

@@ -88,3 +88,9 @@ def test_respelling_keeps_the_offsets_of_words(tail):
     places = tokenise(text)[["start", "end", "size"]].tolist()
     for other in in_one_script(text), *in_other_scripts(text):
         assert tokenise(other)[["start", "end", "size"]].tolist() == places
+
+
+def test_a_template_is_set_aside_in_either_script():
+    essays = [Document(CYRILLIC, "a"), Document(LATIN, "b")]
+    result = check(essays, template=Document(CYRILLIC, "task"), words_only=True)
+    assert [m.group for each in result.documents for m in each.matches] == ["template"] * 2

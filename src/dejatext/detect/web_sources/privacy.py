@@ -28,7 +28,7 @@ def find_prose(
 ) -> NDArray[np.bool_]:
     """For each word, whether it lies outside the header, the templates and the bibliography."""
     prose = np.ones(len(words), np.bool_)
-    for _, passage in find_template(words, templates):
+    for _, passage in find_template(words, templates, document.text):
         prose[passage.start : passage.end] = False
     whole = Span(0, len(document.text))
     for span in (_header(document.text), *find_bibliography(document, [whole])):

@@ -15,11 +15,11 @@ _MIN_FIT = 0.75
 
 
 def find_template(
-    words: Words, templates: Sequence[tuple[Origin, Words]], text: str = ""
+    words: Words, templates: Sequence[tuple[Origin, Words]], text: str
 ) -> list[Found]:
     """The stretches that repeat a template nearly word for word. Rewording one is own work.
 
-    With the `text` of the words, those in its language's other script are found too.
+    `text` is that of the words, which may be in the other script of the template's language.
     """
     found = []
     for origin, theirs in templates:
