@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 from packing import unpack, zipped
 
+from dejatext import check
 from dejatext.errors import InputError
 from dejatext.readers import ReadOptions, read
 from dejatext.readers.cleaned.copy import CleanedCopy
+from dejatext.report import to_json
 
 WORDS = "Some words."
 FIRST, SECOND = "2026-03-05-14-22-31", "2026-03-06-09-01-02"
@@ -211,11 +213,34 @@ def test_one_name_in_two_exports_may_be_two_people(first, second, perhaps, expor
         ({"Group A-Ada": "A.", "Group A-Ben": "Bee."}, 2),
         ({"Group A-Ada": "A.", "Group A-2-Ben": "A."}, 2),
         ({"Owls-Ada": "A.", "Owls-Ben": "A.", "Larks-Cy": "A."}, 2),
+        ({"Group 1-Ada": "A.", "Group 1-Bo": "A.", "Group 2-Cy": "Sea.", "Group 2-Di": "D."}, 4),
     ],
 )
 def test_a_hyphen_alone_makes_no_moodle_group(texts, submissions, export):
     files = {f"{who}_{n}_assignsubmission_file_/a.txt": texts[who] for n, who in enumerate(texts)}
     assert len({each.submission for each in read(export(files))}) == submissions
+
+
+def test_two_pupils_whose_given_names_begin_alike_are_not_one_person(export):
+    names = {101: "Anne-Marie Dupont", 102: "Anne-Sophie Martin"}
+    found = read(export([f"{who}_{n}_assignsubmission_file_/a.txt" for n, who in names.items()]))
+    assert len({each.perhaps for each in found}) == 2
+
+
+def test_an_ilias_login_may_have_an_underscore(export):
+    folders = ["Li_Bo_bo_li_102", "Li_Cy_cy_li_103", "Li_Di_di_li_104"]
+    found = read(export([f"Task/Submissions/{each}/a.txt" for each in folders]))
+    assert {each.export for each in found} == {"ILIAS"}
+
+
+def test_a_name_that_only_the_receipt_gives_is_anonymised(export):
+    named = receipt().replace("Ada Roe", "Wilma Quist")
+    essay = "The tide came in while the lamp was lit, as Quist had said that it would."
+    other = f"Task_1_ben_roe_attempt_{FIRST}_essay.txt"
+    files = {f"{ADA}.txt": named, f"{ADA}_essay.txt": essay, other: WORDS}
+    result = check(export(files), words_only=True)
+    assert "Quist" in to_json(result)
+    assert "Quist" not in to_json(result, anonymise=True)
 
 
 def test_a_teachers_own_submitted_files_are_not_one_students(export):

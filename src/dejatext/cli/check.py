@@ -102,7 +102,7 @@ def check(
         typer.Option(
             metavar="LEVEL|COLUMN",
             help="The folder level, from 1, or the column that says whose work a document is; "
-            "0 for no grouping.  [default: recognise Moodle and Canvas exports]",
+            "0 for no grouping.  [default: recognise a course platform's export]",
         ),
     ] = None,
     sources_only: Annotated[

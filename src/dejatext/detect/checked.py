@@ -76,7 +76,7 @@ class Terms:
     shared: tuple[Span, ...]
     """Those that its passage in the source has too, each where the document first uses it."""
     next_best: int
-    """The most that any other text has close together. The fewer, the more its source stands out."""
+    """The most that any other text has close together. The fewer, the more this one stands out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,8 @@ class Opener:
         if self.options.comments and kind not in _MAY_HOLD_ROWS:
             raise _no_comments()
         paperwork.refuse_link_page(place.name, head)
+        if student := self.submissions.students.get(place.submission):
+            place = replace(place, student=student)
         match kind:
             case "receipt":
                 yield from self._receipt(file, place)
@@ -97,6 +99,9 @@ class Opener:
     def _receipt(self, file: File, place: FileInfo) -> Iterator[Item]:
         """What the student typed into it. One that only lists their files is passed over."""
         receipt = read_plain(file.whole(), self.options)
+        place = replace(place, student=paperwork.student_of(receipt.text))
+        if place.submission:
+            self.submissions.students[place.submission] = place.student
         typed = paperwork.typed_into(receipt.text)
         if _EDITOR_TAG.search(typed):
             page = f"\ufeff<!DOCTYPE html>{typed}".encode("utf-8", "replace")

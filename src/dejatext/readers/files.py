@@ -37,6 +37,8 @@ class FileInfo:
     level: int = 0
     """How far it is below the path that was named, in folders and archives."""
     owner: Owner = NOBODY
+    student: str = ""
+    """The writer's name, where a platform gives it beside the file."""
 
     @property
     def submission(self) -> str:
@@ -46,6 +48,8 @@ class FileInfo:
         """Name the document that a reader made of this file."""
         reason = document.reason and f"{self.name} {document.reason}"
         named = replace(document, name=self.name, origin=self.origin, reason=reason)
+        if self.student:
+            named = replace(named, metadata={**named.metadata, "student": self.student})
         return vet(self.assign(named))
 
     def unread(self, error: NotReadError) -> Document:

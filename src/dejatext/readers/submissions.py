@@ -25,6 +25,8 @@ class Submissions:
         self._folders: defaultdict[str, dict[str, int]] = defaultdict(dict)
         """The folders that have a `local` submission of one name, numbered."""
         self._first_in: dict[str, str] = {}
+        self.students: dict[str, str] = {}
+        """By submission, the name on a receipt. That is read before the files that it lists."""
 
     def learn(self, files: Iterable[tuple[str, int]]) -> None:
         """See the names and sizes of a folder's files together: one name alone proves little."""

@@ -62,6 +62,19 @@ def test_choices_and_single_terms_are_left_out_unless_named():
     assert {each.question for each in answers_in("quiz.csv", "response 2")} == {"Response 2"}
 
 
+def test_three_pairs_who_copied_a_sentence_have_not_ticked_it():
+    rows = [(n, OPTIONS[n // 2]) for n in range(6)]
+    assert len(answers_in(save("quiz.csv", moodle(rows)))) == 6
+
+
+@pytest.mark.parametrize("heading", ["Name", "Name (First and Last)"])
+def test_a_plain_form_names_its_students(heading):
+    names = ["Ada Byron", "Bo Li", "Ada Byron"]
+    rows = [["2026/03/05 2:22 PM", *each] for each in zip(names, essays(3), strict=True)]
+    found = answers_in(save("form.csv", [["Timestamp", heading, "Essay"], *rows]))
+    assert [each.metadata["student"] for each in found] == names
+
+
 def test_a_class_that_copied_two_essays_has_not_ticked_them():
     copies = essays(2)
     assert len(answers_in(save("quiz.csv", moodle([(n, copies[n % 2]) for n in range(8)])))) == 8

@@ -85,7 +85,9 @@ def review(
         group = _GROUPS[label % _WIDELY_SHARED]
         if group is not Group.TEMPLATE and is_boilerplate(match, holders):
             group = Group.BOILERPLATE
-        known = {match.source, *(other.source for other in match.also)}
+        # `also` is cut short, but its count has every rival.
+        rivals = [o.name for o, _ in claim.rivals] if match.also_count > len(match.also) else []
+        known = {match.source, *(other.source for other in match.also), *rivals}
         unaligned = [h for h in holders.of(match.span) if not (h.aligned or h.origin.name in known)]
         reviewed = replace(
             match,

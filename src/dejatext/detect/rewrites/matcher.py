@@ -26,8 +26,8 @@ _ODDS, _HABIT_ODDS = 0.8, -1.0
 # Few of the model's examples are long and thorough. So the pair HMM adds this share of its log odds
 # beyond those that honest texts on one subject reach.
 _PARALLEL_SHARE, _HONEST = 0.4, 17.0
-# Fewer blocks cannot show what all texts on a subject say. Unless its order speaks for it, a passage
-# then needs so much more, and a single sentence twice that.
+# Fewer blocks cannot show what all texts on a subject say. Unless its order speaks for it, a
+# passage then needs so much more, and a single sentence twice that.
 _BACKGROUND, _UNCHECKED = 100, 1.8
 _LENGTHENS = 2.5  # what its sentences need together instead, if it goes on from a copy
 # It ties two classmates by itself if it has these odds or this much from the pair HMM, and few

@@ -69,7 +69,7 @@ def _teams(claims: list[Claim]) -> Owners:
 def _ilias(claims: list[Claim]) -> Owners:
     """Unlike `Essay_One_Fall_2024` or `History_Essay_Section_1`, logins and ids are personal."""
     people = {c.person for c in claims}
-    logins, ids = {who.rpartition("_")[2] for who, _ in people}, {id_ for _, id_ in people}
+    logins, ids = {who.split("_", 2)[2] for who, _ in people}, {id_ for _, id_ in people}
     if all(re.fullmatch(r"(19|20)\d\d", each) for each in ids):
         return {}
     if len(ids) < len(people) or 2 * len(logins) <= len(people) or len(people) == 1:

@@ -47,10 +47,14 @@ def _members(claims: list[Claim], alone: Owners) -> Owners:
     alike = {name for name, own in groups.items() if all(files[p] == files[own[0]] for p in own)}
     everyone = len(files) == len(alone)
     shown = everyone and alike == set(groups) and 1 < len(groups) < len(files)
+    # A task is for groups or it is not: where one group's members differ, another's have copied.
+    is_group_work = not any(map(names_a_group, set(groups) - alike))
     owners: Owners = {}
     for name, members in groups.items():
         is_named = names_a_group(name)
-        if name in alike and (is_named or (shown and not is_listed(name, "given"))):
+        if not is_named and is_listed(name, "given"):
+            continue
+        if is_group_work and name in alike and (is_named or shown):
             # One who seems alone in a group may have a hyphen in their name.
             head = name.rpartition("-")[0] if len(members) == 1 else ""
             owner = _group(name)._replace(perhaps=head if " " in head else name)

@@ -33,6 +33,12 @@ def typed_into(receipt: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
 
 
+def student_of(receipt: str) -> str:
+    """The files' names have only the login."""
+    found = re.match(r"\s*Name: *([^(\n]{1,200})", receipt)
+    return found[1].strip() if found else ""
+
+
 def lists_files(receipt: str) -> bool:
     return "filename: " in receipt.lower()
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 # A run of letters up to the next space, or two characters of a script without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]\S*")
 _MIN_WORDS = 8  # in the longest answer; names, dates and single terms have fewer
-_MAX_OPTION_WORDS = 35
+_SHORT_OPTION_WORDS, _MAX_OPTION_WORDS = 14, 35
 _MAX_OPTIONS = 10
 _MIN_ANSWERS = 5  # Fewer that are alike may as well be copies.
 _MIN_COMBINATIONS = 4
@@ -34,7 +34,8 @@ def _are_options(given: Counter[str]) -> bool:
     del given[""]
     if len(given) > _MAX_OPTIONS or given.total() < 2 * len(given):
         return False
-    lone = sum(count == 1 for count in given.values())
+    # A long text that only two gave is more likely one's copy of the other's.
+    lone = sum(n <= 1 + (_count_words(text) > _SHORT_OPTION_WORDS) for text, n in given.items())
     return 2 * lone <= len(given) and all(_count_words(e) < _MAX_OPTION_WORDS for e in given)
 
 

@@ -9,7 +9,8 @@ from dejatext.readers.rows import find_column, find_header, fold_heading, spell
 
 # Each pattern fits a whole heading, in lower case and with spaces for underscores.
 _YOUR = r"((what is|what's|enter|please enter) )?(your |student('?s)? )?"
-_END = r" ?\d*\W*"  # A repeated heading has a number, and a form's may end in a colon.
+# A repeated heading has a number, and a form's may end in a hint or a colon.
+_END = r"( ?\([^()]{0,40}\))? ?\d*\W*"
 FIRST_NAME = _YOUR + r"(first ?name|given name|vorname|prénom|nombre|nome|voornaam)" + _END
 LAST_NAME = _YOUR + r"(last ?name|surname|nachname|nom( de famille)?|apellido\(?s?|cognome)" + _END
 FULL_NAME = _YOUR + r"((full )?name|student|first and last name|nombre completo|naam)" + _END
@@ -97,7 +98,10 @@ def recognise(headings: Sequence[str]) -> Layout | None:
 def _is_form(headings: Sequence[str]) -> bool:
     """Any log has a `timestamp`. A form begins with it, and its other headings are for people."""
     first, *rest = headings
-    return fits(_TIMESTAMP, first) and any(" " in each or not each.isascii() for each in rest)
+    return fits(_TIMESTAMP, first) and any(
+        " " in each or not each.isascii() or (each[0].isupper() and fits(_PERSONAL, each))
+        for each in rest
+    )
 
 
 def find_quiz(rows: Sequence[Sequence[object]], options: ReadOptions) -> tuple[int, Layout] | None:
