@@ -239,8 +239,8 @@ def test_a_name_that_only_the_receipt_gives_is_anonymised(export):
     other = f"Task_1_ben_roe_attempt_{FIRST}_essay.txt"
     files = {f"{ADA}.txt": named, f"{ADA}_essay.txt": essay, other: WORDS}
     result = check(export(files), words_only=True)
-    assert "Quist" in to_json(result)
-    assert "Quist" not in to_json(result, anonymise=True)
+    assert "Quist" in str(to_json(result))
+    assert "Quist" not in str(to_json(result, anonymise=True))
 
 
 def test_a_teachers_own_submitted_files_are_not_one_students(export):

@@ -60,5 +60,5 @@ def _members(claims: list[Claim], alone: Owners) -> Owners:
             owner = _group(name)._replace(perhaps=head if " " in head else name)
             owners |= dict.fromkeys(members, owner)
         elif len(members) > 1 and (is_named or (everyone and name in alike)):
-            owners |= {person: alone[person]._replace(perhaps=name) for person in members}
+            owners |= {p: alone[p]._replace(export="Moodle", perhaps=name) for p in members}
     return owners
