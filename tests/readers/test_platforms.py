@@ -8,6 +8,7 @@ from dejatext.errors import InputError
 from dejatext.readers import ReadOptions, read
 from dejatext.readers.cleaned.copy import CleanedCopy
 from dejatext.report import to_json
+from dejatext.report.anonymous import Pseudonyms
 
 WORDS = "Some words."
 FIRST, SECOND = "2026-03-05-14-22-31", "2026-03-06-09-01-02"
@@ -240,7 +241,7 @@ def test_a_name_that_only_the_receipt_gives_is_anonymised(export):
     files = {f"{ADA}.txt": named, f"{ADA}_essay.txt": essay, other: WORDS}
     result = check(export(files), words_only=True)
     assert "Quist" in str(to_json(result))
-    assert "Quist" not in str(to_json(result, anonymise=True))
+    assert "Quist" not in str(to_json(Pseudonyms(result).result))
 
 
 def test_a_teachers_own_submitted_files_are_not_one_students(export):

@@ -1,10 +1,8 @@
 """Whole files that a DOCX takes in as part of its text (`altChunk`), as report generators do."""
 
-import email
-import email.policy
-
 from dejatext.readers.encoding import detect_encoding
 from dejatext.readers.markup.html import read_html
+from dejatext.readers.markup.mhtml import read_mhtml
 from dejatext.readers.office.pictures import Pictures
 from dejatext.readers.office.rtf import rtf_text
 from dejatext.readers.options import ReadOptions
@@ -20,8 +18,5 @@ def read_chunk(name: str, data: bytes, pictures: Pictures) -> Document:
     if name.lower().endswith(".txt"):
         return Document(data.decode(detect_encoding(data), "replace").strip("\ufeff\r\n"))
     if name.lower().endswith((".mht", ".mhtml")) or data[:13].lower() == b"mime-version:":
-        archive = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
-        page = archive.get_body(("html",))
-        if page is not None and isinstance(content := page.get_payload(decode=True), bytes):
-            return read_html(content, ReadOptions(encoding=page.get_content_charset()))
+        return read_mhtml(data, ReadOptions())
     return read_html(data, ReadOptions())

@@ -53,10 +53,9 @@ class WebPage:
             name=self.name,
             reason=document.reason and one_line(f"{where} {document.reason}"),
             origin=f"{self.archive.origin}:{self.number}",
-            submission=self.archive.submission,
             metadata={**self.metadata, **document.metadata},
         )
-        return vet(named, where)
+        return vet(self.archive.assign(named), where)
 
 
 def over_limit(size: int) -> NotReadError:
