@@ -169,6 +169,7 @@ def test_an_enormous_comment_is_judged():
 def test_each_comment_is_counted_once(texts):
     cloud = cloud_of([*texts, "great"])
     tally = cloud.tally
-    assert tally.judged + tally.spam + tally.other_language + cloud.empty == len(texts) + 1
+    skipped = cloud.empty + cloud.deleted
+    assert tally.judged + tally.spam + tally.other_language + skipped == len(texts) + 1
     for word in cloud.words:
         assert all(word.text in cloud.comments[place].words for place in word.comments)
