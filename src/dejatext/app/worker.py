@@ -1,6 +1,5 @@
 """The process that runs one job. It reads one line of JSON, and answers with lines of news."""
 
-import gc
 import json
 import os
 import shutil
@@ -26,7 +25,7 @@ from dejatext.detect.caveats import Caveat, Code
 from dejatext.errors import DejatextError
 from dejatext.report.grouping import describe_grouping
 from dejatext.report.shortfalls import list_shortfalls
-from dejatext.tasks.processes import become_worker
+from dejatext.tasks.processes import become_worker, tune_interpreter
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document, Status
 from dejatext.text.wording import count
@@ -67,7 +66,7 @@ class _News(Progress):
 
 
 def main() -> None:
-    gc.set_threshold(500_000)  # As the command does, and for the same reason.
+    tune_interpreter()
     news = _News()
     count_compiling(news.note)
     server = become_worker()

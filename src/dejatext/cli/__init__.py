@@ -33,7 +33,7 @@ from dejatext.cli.wildcards import expand_wildcards
 from dejatext.errors import DejatextError
 from dejatext.readers.guesses import collect_guesses, describe_guesses
 from dejatext.readers.names import for_terminal
-from dejatext.tasks.processes import allow_open_files
+from dejatext.tasks.processes import allow_open_files, tune_interpreter
 from dejatext.tasks.progress import announce_compiling
 
 
@@ -140,9 +140,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Importing Numba makes a million objects that live to the end. Searching them for cycles,
-    # then and on exit, would take a tenth of a usual run.
-    gc.set_threshold(500_000)
+    tune_interpreter()
     allow_open_files()
     sys.meta_path.insert(0, _NoLinearAlgebra())
     try:

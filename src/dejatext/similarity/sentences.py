@@ -29,7 +29,8 @@ _PAGE_NUMBER = re.compile(r"(?:[. ·_]{3}|[\t…] ?)(\d{1,4})\s?$")
 _MIN_ENTRIES, _EVEN_STEPS = 4, 0.7
 # Or it has rows of short lines that begin like "CHAPTER IV."
 _CHAPTERS = re.compile(r"\n(?:\s{0,20}(?:\w{1,12} )?[IVXL]{1,8}\..{0,80}\n){4,}")
-_CONTEXT = 200  # about so many code points on either side, for a sentence that does not tell
+# A sentence that does not tell has the language of those near it, or else of its block of text.
+_NEAR, _BLOCK, _MARGIN = 2, 350, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,13 +128,15 @@ def _tell_languages(text: str, splits: NDArray[np.void]) -> list[str]:
 
     @cache
     def around(place: int) -> str:
-        return identify_language(text[max(0, place - _CONTEXT) : place + 2 * _CONTEXT - 1])
+        return identify_language(text[max(0, place - _MARGIN) : place + _BLOCK + _MARGIN])
 
     told = codes.copy()
     for at in (at for at in asked if not told[at]):
-        near = {told[max(-1, min(n, len(splits)))] for n in range(at - 2, at + 3)} - {UNKNOWN}
-        middle = (starts[at] + ends[at]) // 2
-        codes[at] = "en" if near == {"en"} else around(middle - middle % _CONTEXT)
+        near = list(filter(None, told[max(0, at - _NEAR) : at + _NEAR + 1]))
+        if len(set(near)) == 1 and (len(near) > 1 or near[0] == "en"):
+            codes[at] = near[0]
+        else:
+            codes[at] = around((starts[at] + ends[at]) // 2 // _BLOCK * _BLOCK)
     return codes[:-1]
 
 

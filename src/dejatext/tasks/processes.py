@@ -1,5 +1,6 @@
 """The one way to start another Python process, and to end it."""
 
+import gc
 import os
 import signal
 import subprocess
@@ -66,6 +67,16 @@ def _end_children_too() -> None:
         kind, limits = 9, (bytes(16) + (0x2000).to_bytes(4, "little")).ljust(144, b"\0")
         system.SetInformationJobObject(job, kind, limits, len(limits))
         system.AssignProcessToJobObject(job, handle(-1))  # this process
+
+
+def tune_interpreter() -> None:
+    """For a process of our own. A program that imports us keeps its settings."""
+    # Importing Numba makes a million objects that live to the end. Searching them for cycles,
+    # then and on exit, would take a tenth of a usual run.
+    gc.set_threshold(500_000)
+    # A thread that returns from a kernel waits so long for the interpreter lock, on an idle core.
+    # Windows would round less down to no wait at all, and spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
 
 
 def allow_open_files() -> None:
