@@ -39,6 +39,8 @@ class Payload:
     """In the order in which the server applied them."""
     cut: bool
     """The crawler says that it kept only the beginning."""
+    encoding: str | None = None
+    """That of its format, if the body names none. It spares the guess, which is slow."""
 
 
 def kind_of(content_type: str) -> str | None:
@@ -59,7 +61,7 @@ def read_payload(payload: Payload, options: ReadOptions) -> Document | None:
             return None
     title = ""
     if kind in ("plain", "html", "markdown"):
-        text = decode_page(data, payload.content_type, options.encoding)
+        text = decode_page(data, payload.content_type, payload.encoding or options.encoding)
         if kind == "html" and (found := _TITLE.search(text)):
             title = html.unescape(found[1])
         data, options = text.encode(), replace(options, encoding="utf-8")

@@ -128,9 +128,10 @@ def _read_record(source: _Source, line: bytes, most: int) -> _Record | None:
     payload = Payload(
         opening[start:] + source.read(rest),
         kind,
-        f"{declared}; charset=utf-8" if role == "conversion" else declared,
+        declared,
         tuple(codings.lower().replace(",", " ").split()),
         cut="WARC-Truncated" in warc or "WARC-Segment-Number" in warc,
+        encoding="utf-8" if role == "conversion" else None,
     )
     return _Record(url, date, payload)
 
