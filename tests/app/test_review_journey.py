@@ -94,7 +94,7 @@ def test_the_main_journey_in_firefox(server, firefox, tmp_path):
     find("Save", "button").click()
     find("Save a copy of the report", "button").click()
 
-    firefox.navigate(saved("dejatext-report.html").as_uri())
+    firefox.navigate(saved("dejatext-reviewed.html").as_uri())
     assert "Shared with Ben" in firefox.find_element("css selector", ".jotted").text
     firefox.navigate(saved("dejatext-Ada*.html").as_uri())
     case = firefox.find_element("tag name", "main").text

@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 from report_page import assert_totals, download, dropping, embedded, rewritten
+from typer.testing import CliRunner
 
 from dejatext import DejatextError, Group, Kind
+from dejatext.cli import app
 from dejatext.report import to_html
 from dejatext.report.case_file import find_submission
 
@@ -139,3 +141,13 @@ def test_a_submission_must_be_named_without_doubt(course):
         with pytest.raises(DejatextError, match=problem):
             to_html(course(), submission=wanted)
     assert find_submission(course(), "BÉN") == "ben"
+
+
+def test_a_later_check_spares_a_copy_with_notes(show, course, tmp_path):
+    page, _ = review_a_match(show, course())
+    page.get_by_role("button", name="Save", exact=True).click()
+    copy = download(page, "Save a copy")
+    (essay := tmp_path / "essay.txt").write_text("A few words.")
+    line = ["check", str(essay), "--against", __file__, "--words-only", "-o", str(copy)]
+    assert "is not overwritten" in CliRunner().invoke(app, line).output
+    assert "with di" in copy.read_text("utf-8")

@@ -75,12 +75,13 @@ def _head(file: Path) -> bytes:
         return head
 
 
-def page(noun: str, title: bytes) -> Form:
-    generator = rb'<!doctype html>\s*<html.{0,80}<meta name="generator" content="dejatext">'
-    return beginning(noun, generator + rb".*?<title>" + title)
+def page(noun: str, title: bytes, opening: bytes = b"") -> Form:
+    generator = rb'<!doctype html>\s*<html%b.{0,80}<meta name="generator" content="dejatext">'
+    return beginning(noun, generator % opening + rb".*?<title>" + title)
 
 
-REPORT = page("report of check", b"Text reuse report")
+# A copy that was saved from a browser may hold the only notes. It has no line break before <head>.
+REPORT = page("report of check without saved notes", b"Text reuse report", rb"[^>]*>\s")
 TABLE = beginning("table of check", _MARK + b'"document","submission","status","reused_share"')
 KEY = beginning("key to pseudonyms", _MARK + b'"pseudonym","stands_for"')
 CHECK_JSON = beginning("JSON of check", _HEADER + rb'"settings": \{[^}]*"sources_only"')

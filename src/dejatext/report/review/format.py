@@ -45,7 +45,7 @@ def empty_review() -> dict[str, Any]:
 
 def read_review(data: object, name: str = "The review") -> dict[str, Any]:
     """The known fields of a saved review. Raises `InputError` if `data` is none."""
-    broken = InputError(f"{name} is not a saved review. Make one with Save in a report.")
+    broken = InputError(f"{name} is not a saved review. In a report, press Save the review.")
     if not isinstance(data, Mapping) or data.get("format") != "review":
         raise broken
     if data.get("format_version") != FORMAT_VERSION:

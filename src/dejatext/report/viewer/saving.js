@@ -103,7 +103,7 @@ function saveCopy() {
   const json = JSON.stringify({ ...data, review, review_url: null });
   page.querySelector("#data").textContent = json.replaceAll("<", "\\u003c");
   policyOf(page).content = policyOf(page).content.replace(/; connect-src.*/, "");
-  download("dejatext-report.html", "text/html", `<!doctype html>\n${page.outerHTML}`);
+  download("dejatext-reviewed.html", "text/html", `<!doctype html>\n${page.outerHTML}`);
   unsaved &&= Boolean(data.review_url);
 }
 
