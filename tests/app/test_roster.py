@@ -5,6 +5,7 @@ import io
 import json
 import tarfile
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -237,3 +238,17 @@ def test_messages_name_the_app_s_options(tmp_path):
     assert in_app_words("--group-by 2 applies to nothing, a--ocr.txt.") == (
         "The option “Author’s folder level or column”, set to 2, applies to nothing, a--ocr.txt."
     )
+
+
+def test_a_filed_class_is_called_by_its_title_and_chinese_is_counted_in_words(server):
+    export = (Path(__file__).parents[2] / "examples/export.zip").read_bytes()
+    check = server.post("checks", {"words_only": True}, documents={"export.zip": export})
+    counted = {
+        each["words"] for each in server.result(check)["documents"] if "Fang" in each["name"]
+    }
+    assert f'"words":{counted.pop()},' in server.api.get(f"{check}/class").text
+
+    key = server.api.post(f"{check}/class/file").json()["id"]
+    server.finished(f"libraries/{key}")
+    result = server.result(server.post(f"{check}/run", {"libraries": [key], "words_only": True}))
+    assert [each["name"] for each in result["libraries"]] == ["export.zip (library)"]

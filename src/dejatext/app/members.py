@@ -26,6 +26,7 @@ from dejatext.store.atomic import write_whole
 from dejatext.store.paths import real_path
 from dejatext.tasks.progress import Progress
 from dejatext.text.document import Document
+from dejatext.text.names import UNSPACED
 
 _TEXTS_VERSION = 1
 _SILENT = Progress()
@@ -92,7 +93,7 @@ def read_uploads(
                 student=student,
                 question=document.question or upload.question,
                 digest=digest(document.text) if document.status.has_text else "",
-                words=len(document.text.split()),
+                words=_count_words(document.text),
                 problem=in_app_words(document.reason),
             )
             told = replace(document, name=name, submission=student, reason=member.problem)
@@ -118,6 +119,15 @@ def without(upload: Upload, places: Collection[str], folder: Path, settings: Set
             file.write(json.dumps({"format_version": _TEXTS_VERSION, "documents": kept}).encode())
     size = (folder / key).stat().st_size
     return upload.model_copy(update={"id": key, "size": size, "as_text": as_text})
+
+
+def _count_words(text: str) -> int:
+    if not UNSPACED.search(text):
+        return len(text.split())
+
+    from dejatext.text.tokens import count_words, tokenise  # Numba would slow every upload.
+
+    return count_words(tokenise(text))
 
 
 def _repack(

@@ -25,6 +25,7 @@ _PHRASES = {
     r"add --cited, which .*--web wikipedia:en": "tick “The works that the documents cite” under "
     "“Find sources online”, or one of the search services there",
     r"put an e-mail address in DEJATEXT_CONTACT": "fill in “Contact address”",
+    r"To choose the questions, name each with": "To compare one of them alone, name it in",
     r"add --ocr\b": "tick --ocr",
     r"`dejatext index add .*?` (does|gives)": r"Adding any file to it \1",
     r" \(--web-budget\)": " of queries",

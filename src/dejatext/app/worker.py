@@ -120,7 +120,9 @@ def _check(check: Check, libraries: list[Library], data: DataFolder, news: _News
         inputs[text.member.role].append(text.under(check.id))
     names = UploadPaths(upload.name for upload in check.files)
     for library in libraries:
-        link = Path(names.assign(library.title.replace("/", "_").replace("\\", "_")))
+        title = library.title.replace("/", "_").replace("\\", "_")
+        is_taken = any(upload.name.partition("/")[0] == title for upload in check.files)
+        link = Path(names.assign(f"{title} (library)" if is_taken else title))
         _link(link, data.index(library))
         inputs[Role.SOURCES].append(link)
     if check.settings.contact:

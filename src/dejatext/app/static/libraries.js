@@ -117,7 +117,7 @@ function stalledList(path, settings, refresh) {
     list,
     h("div", { class: "app-actions" },
       button("Try again", problem, () => call("POST", `${path}/run`, form({ settings: settings() })).then(refresh)),
-      button("Drop them", problem, () => call("DELETE", `${path}/files`).then(refresh))),
+      button("Discard them", problem, () => call("DELETE", `${path}/files`).then(refresh))),
     problem);
   const element = h("div");
   const toggle = region(element, (some) => some && content);
