@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import dejatext
 from dejatext.cli import app
 
 
@@ -206,3 +207,8 @@ def test_a_leaderboard_with_plots():
     assert [file.read_bytes()[:4] for file in Path("plots").iterdir()] == [b"\x89PNG"] * 3
     assert score(*arguments, "-").stdout == saved
     assert json.loads(score(*arguments, "-", "--seed", "1").stdout)["runs"][0] != worse
+
+
+def test_python_takes_paths_as_strings():
+    (run,) = dejatext.score_runs("pan/truth", ["run"], corpus="pan")
+    assert run.overall == dejatext.rank_runs("pan/truth", ["run"]).entries[0].run.overall

@@ -73,10 +73,10 @@ class Leaderboard:
 
 
 def rank_runs(
-    truth: Path,
-    runs: Sequence[Path],
+    truth: Path | str,
+    runs: Sequence[Path | str],
     *,
-    corpus: Path | None = None,
+    corpus: Path | str | None = None,
     micro: bool = False,
     resamples: int = 2000,
     seed: int = 0,
@@ -86,10 +86,10 @@ def rank_runs(
     """Score and rank runs. A fault in one of several is recorded; in a lone run, raised."""
     if resamples < 1 or seed < 0:
         raise InputError("Expected at least 1 resample, and a seed of 0 or more.")
-    cases = Truth(truth, find_texts(truth, corpus), case_feature)
+    cases = Truth(Path(truth), find_texts(truth, corpus), case_feature)
     scored: dict[int, ScoredRun] = {}
     entries: dict[int, RankedRun | FailedRun] = {}
-    for number, path in enumerate(runs):
+    for number, path in enumerate(map(Path, runs)):
         try:
             scored[number] = cases.score(path, detection_feature, lenient=len(runs) > 1)
         except (InputError, OSError) as error:

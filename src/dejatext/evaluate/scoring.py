@@ -110,14 +110,16 @@ class Truth:
             return None, str(error)
 
 
-def find_texts(truth: Path, corpus: Path | None) -> PanCorpus | None:
+def find_texts(truth: Path | str, corpus: Path | str | None) -> PanCorpus | None:
     """The texts of `corpus`, or else of the one that `truth` lies in."""
-    return PanCorpus(corpus) if corpus else PanCorpus.beside(truth)
+    return PanCorpus(Path(corpus)) if corpus else PanCorpus.beside(Path(truth))
 
 
-def score_runs(truth: Path, runs: Iterable[Path], *, corpus: Path | None = None) -> list[ScoredRun]:
+def score_runs(
+    truth: Path | str, runs: Iterable[Path | str], *, corpus: Path | str | None = None
+) -> list[ScoredRun]:
     """Score each folder or file of detections. The first fault in any is an `InputError`."""
-    return list(map(Truth(truth, find_texts(truth, corpus)).score, runs))
+    return list(map(Truth(Path(truth), find_texts(truth, corpus)).score, map(Path, runs)))
 
 
 def _by_strength(obfuscation: str) -> tuple[int, str]:
