@@ -155,3 +155,9 @@ def test_refusals_come_before_the_work(options, cause):
     assert done.exit_code == 2
     assert cause in line
     assert contents() == before
+
+
+def test_beside_a_case_file_no_classmate_is_listed():
+    output = check("export.zip --only Ada -o ada.html").output
+    assert "Not checked" in output and "Wrote the case file" in output
+    assert "Dev" not in output

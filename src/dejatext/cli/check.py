@@ -52,6 +52,7 @@ from dejatext.report.online import is_incomplete, searches
 from dejatext.report.references import cited_works
 from dejatext.report.review.format import read_review
 from dejatext.report.shortfalls import list_shortfalls, name_unread
+from dejatext.report.summary import to_brief
 from dejatext.text.wording import count
 
 DEFAULT_REPORT = Path("dejatext-report.html")
@@ -179,7 +180,7 @@ def check(
     clusters: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write each reprinted text with its witnesses, as .jsonl or .csv."
+            metavar="FILE", help="Write each reprinted text with all its copies, as .jsonl or .csv."
         ),
     ] = None,
     date_field: DateField = None,
@@ -220,7 +221,7 @@ def check(
         raise InputError(f"--cluster takes a Dask address. For reprints, use --clusters {cluster}.")
     fetches = cited or any(map(is_work_address, against or ()))
     if not web and (web_budget is not None or (no_web_cache and not fetches)):
-        raise InputError("--web-budget and --no-web-cache apply to a search. Add --web URL.")
+        raise InputError("--web-budget and --no-web-cache apply to a search. Add --web SERVICE.")
     if date_field and not clusters:
         raise InputError("--date-field orders the witnesses of clusters. Add --clusters FILE.")
     vet_suffix(clusters, "clusters", ".csv", ".jsonl")
@@ -290,11 +291,11 @@ def check(
     reviewed = result
     if saved:
         reviewed = apply_review(result, pseudonyms.review(saved) if pseudonyms else saved)
-    summary = to_summary(reviewed)
+    summary = to_summary(reviewed) if only is None else to_brief(reviewed)
     write_summary(f"\n{summary}\n", to_stderr=any(map(is_stdout, files)))
     if output:
         page = to_html(named, anonymise=pseudonyms or False, submission=only, review=saved)
-        write_output(page.encode(), output, "the report")
+        write_output(page.encode(), output, "the report" if only is None else "the case file")
     if key and pseudonyms:
         _write_key(pseudonyms.key(), key)
     if csv:

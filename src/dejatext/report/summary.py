@@ -53,6 +53,11 @@ def to_summary(result: Result) -> str:
     return _join(paragraphs)
 
 
+def to_brief(result: Result) -> str:
+    """What was compared and what was left out, with nobody's findings: for beside a case file."""
+    return _join([[build_overview(result).compared], section("Not checked", result.not_checked)])
+
+
 def style_to_summary(result: StyleResult) -> str:
     """The documents with style breaks, and those that were not judged."""
     documents = result.documents
