@@ -108,3 +108,10 @@ def test_only_a_closer_query_lowers_a_score(plain):
     assert (scores <= plain + 1e-6).all()
     closest = plain == plain.max(axis=0)
     assert scores[closest] == pytest.approx(plain[closest])
+
+
+def test_the_experiment_takes_concepts_for_too_few_items():
+    table("two.csv", enumerate(TOPICS[:2]))
+    line = "experiment two.csv --against two.csv -o out"
+    assert "--concepts" in run(line).output
+    assert run(f"{line} --concepts a.csv").exit_code == 0

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from dejatext import Index
 from dejatext.cli import app
 
 WORDS = [f"word{number}" for number in range(200)]
@@ -153,3 +154,18 @@ def test_a_refusal_names_its_cause_and_changes_nothing(options, reason):
     before = {file: file.read_bytes() for file in Path().iterdir()}
     assert reason in dedup(f"a.jsonl {options}", status=2).stderr
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_a_run_that_would_compare_with_nothing_is_refused():
+    save("a.jsonl", [("p", P)])
+    Index("library").add("a.jsonl", words_only=True)
+    assert "library is a library" in dedup("a.jsonl --against library", status=2).output
+    Path("held").mkdir()
+    Path("held/empty.txt").touch()
+    Path("held/bad.pdf").write_bytes(b"%PDF-")
+    assert "Nothing to compare" in dedup("a.jsonl --against held", status=2).output
+
+
+def test_a_second_column_is_not_passed_over():
+    line = "a.jsonl --text-column question --text-column=text"
+    assert "more than once" in dedup(line, status=2).output

@@ -53,3 +53,9 @@ def test_no_other_file_is_overwritten(option, target):
     before = Path(target).read_text()
     assert dedup(option, target).exit_code == 2
     assert Path(target).read_text() == before
+
+
+def test_the_other_side_may_have_its_own_column():
+    Path("test.jsonl").write_text('{"id": "q", "question": "We use cookies here."}')
+    done = dedup("--against", "test.jsonl", "--against-column", "question")
+    assert "3 cuts in 3" in done.output

@@ -20,8 +20,8 @@ from typer.testing import CliRunner
 
 from dejatext import DejatextError, Document, Index
 from dejatext.cli import app
-from dejatext.index.folder import is_library
 from dejatext.index.snapshot import open_snapshot
+from dejatext.store.library_files import is_library
 from dejatext.store.pages import PAGE, DamagedFileError, Pages, write_pages
 
 

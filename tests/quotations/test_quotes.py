@@ -152,3 +152,7 @@ def test_a_click_on_a_line_lists_its_places_by_date(page):
     assert not [each["id"] for each in found if each["impact"] in ("serious", "critical")]
     page.locator("aside").get_by_role("link", name="fhuffled off").click()
     expect(page.locator(".places")).to_contain_text("a-gazette")
+
+
+def test_a_date_field_that_no_text_has_is_named():
+    assert '"printed"' in dejatext.quotes(WORK, LETTERS, date_field="printed").not_checked[0]

@@ -7,8 +7,8 @@ from pathlib import Path
 from dejatext.app.members import member_of
 from dejatext.app.records import ConflictError, Library, Member, State
 from dejatext.index.catalogue import DamagedCatalogueError, read_catalogue
-from dejatext.index.folder import CATALOGUE
 from dejatext.index.snapshot import forget_snapshots
+from dejatext.store.library_files import CATALOGUE
 from dejatext.store.pages import DamagedFileError
 
 DAMAGE = DamagedFileError, DamagedCatalogueError

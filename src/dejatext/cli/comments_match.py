@@ -159,6 +159,8 @@ def experiment(
         ),
     ] = "tf-idf,esa",
     seed: Annotated[int, typer.Option(metavar="N", help="Decides which comments are kept.")] = 0,
+    concepts: ConceptFiles = None,
+    embedding: Embedding = None,
     encoding: Encoding = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -173,7 +175,10 @@ def experiment(
       dejatext comments experiment critics.jsonl --against viewers.jsonl -o results/
     """
     table, plot = output / "accuracy.csv", output / "accuracy.png"
-    vet_outputs([(table, forms.ACCURACY), (plot, forms.PLOT)], [*files, *against])
+    vet_outputs(
+        [(table, forms.ACCURACY), (plot, forms.PLOT)],
+        [*files, *against, *(concepts or ()), embedding],
+    )
 
     from dejatext.comments.experiment import accuracy_by_comments
     from dejatext.comments.reading import read_comments
@@ -184,7 +189,15 @@ def experiment(
     options = ReadOptions(encoding, text_column, id_column, item_column)
     with show_progress() as progress:
         ours, theirs = read_comments(files, options), read_comments(against, options)
-        chosen = [Similarity(name, progress=progress) for name in split_list(models)]
+        chosen = [
+            Similarity(
+                name,
+                concepts=concepts if concepts and name == "esa" else (),
+                embedding=embedding if name.startswith("embedding") else None,
+                progress=progress,
+            )
+            for name in split_list(models.lower())
+        ]
         points = accuracy_by_comments(ours, theirs, chosen, seed=seed, progress=progress)
     curves: dict[str, dict[int, float]] = {}
     for point in points:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -36,14 +36,11 @@ from dejatext.errors import InputError, OutputError
 from dejatext.fingerprint.names import NAMES
 from dejatext.readers import ReadOptions
 
-if TYPE_CHECKING:
-    pass
-
 _DEFAULT = DedupSettings()
 _OTHER_FORMATS = (".json", ".tsv", ".parquet", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 _SIMILARITY = ("threshold", "measure", "ngram", "method", "keep")
 _EXCLUDES = {
-    "passages": (*_SIMILARITY, "pairs", "clusters", "dropped", "against_only", "against_column"),
+    "passages": (*_SIMILARITY, "pairs", "clusters", "dropped", "against_only"),
     "against_only": _SIMILARITY,
 }
 _NEEDS = {"cuts": "passages", "against_only": "against", "against_column": "against"}
@@ -154,7 +151,17 @@ def dedup(
 
         reading = replace(options, ocr=ocr, ocr_language=ocr_language)
         cut_repeats(
-            paths, against, passages, output, cuts, json, reading, workers, cluster, scratch
+            paths,
+            against,
+            against_column,
+            passages,
+            output,
+            cuts,
+            json,
+            reading,
+            workers,
+            cluster,
+            scratch,
         )
         return
 

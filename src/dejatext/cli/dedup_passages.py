@@ -36,6 +36,7 @@ _SHOWN_CUTS, _SHOWN_PROBLEMS = 5, 20
 def cut_repeats(
     paths: list[Path],
     against: list[Path],
+    against_column: str | None,
     words: int,
     output: Path | None,
     cuts: Path | None,
@@ -60,6 +61,7 @@ def cut_repeats(
             words=words,
             encoding=reading.encoding,
             text_column=reading.text_column,
+            against_column=against_column,
             id_column=reading.id_column,
             ocr=reading.ocr,
             ocr_language=reading.ocr_language,

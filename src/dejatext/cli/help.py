@@ -1,25 +1,28 @@
 """The form of every `--help`: examples first, then the options or commands by task."""
 
 import inspect
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from dejatext.errors import InputError
+
 _OWN = "Options"
 # An option stands under the same heading in every command. One that is not listed is `_OWN`.
 _OPTIONS = {
+    _OWN: "",
     "What to compare with": "against in against-only where template sources-only",
     "Sources online": "cited web web-budget no-web-cache",
-    _OWN: "",
     "What is found and counted": "min-words words-only style author count-own-work "
     "ignore-shared-by threshold measure ngram keep passages min-score method model embedding",
     "Reading files": "group-by encoding text-column against-column id-column item-column "
     "date-field ocr ocr-language",
     "Results": "output json csv pairs dropped cuts clusters pan plot plots each fail-above",
     "Review and privacy": "review only anonymise key",
-    "Running": "workers cluster scratch help",
+    "General": "workers cluster scratch help",
 }
 _COMMANDS = {
     "Check essays, theses and manuscripts": "serve check index style text services",
@@ -32,6 +35,18 @@ _FEW = 6  # options need no headings
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Only the last column would be read, and the others would seem to have been."""
+        is_single = any("--text-column" in each.opts and not each.multiple for each in self.params)
+        if is_single and sum(each.partition("=")[0] == "--text-column" for each in args) > 1:
+            raise InputError("Only check and text take --text-column more than once. Name one.")
+        return super().parse_args(ctx, args)
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """Typer would write PATH... as {PATH...}..."""
+        pieces = super().collect_usage_pieces(ctx)
+        return [re.sub(r"[{}]|(?<=\.\.\.[]}])\.\.\.", "", each) for each in pieces]
+
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
         _write_text(self.help or "", formatter)
 

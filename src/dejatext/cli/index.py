@@ -76,14 +76,14 @@ def add(
 
     An unchanged document is skipped, so the same command resumes an interrupted run. A changed
     one is kept beside the earlier text, unless you give --replace. Without --words-only, documents
-    that lack vectors for meaning get them.
+    that were added by words only are prepared for meaning.
 
     \b
     Examples:
       dejatext index add archive papers/
       dejatext index add archive export.zip --set course=HIST101 --set date=2024-06-01
       dejatext index add archive papers/ --cluster tcp://10.0.0.1:8786
-      dejatext index add archive        give vectors to a library built with --words-only
+      dejatext index add archive        add meaning to a library built with --words-only
     """
     if not paths and (words_only or set_ or replace):
         raise InputError(f"Name what to add after the library: dejatext index add {library} PATH")

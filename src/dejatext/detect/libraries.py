@@ -13,7 +13,6 @@ from dejatext.detect.checked import CheckedDocument
 from dejatext.detect.result import Library, Settings
 from dejatext.detect.selection import Selection
 from dejatext.index.corpus import Member
-from dejatext.index.folder import is_library
 from dejatext.index.identity import as_version, digest, identify
 from dejatext.index.origin import LEFT_OUT, NOBODY
 from dejatext.index.own_copies import find_kin
@@ -22,6 +21,7 @@ from dejatext.index.records import Record
 from dejatext.index.snapshot import Snapshot, open_snapshot
 from dejatext.readers import Input
 from dejatext.readers.names import name_path
+from dejatext.store.library_files import is_library
 from dejatext.store.paths import real_path
 from dejatext.text.document import Document
 

@@ -88,8 +88,9 @@ class Register:
         """Once all are entered: which are repeated, which protected, and which to be compared."""
         # A run that could read none of its inputs, or none of `against`, would look clean.
         for first, end in (0, self.inputs), (self.inputs, len(self)):
-            if first < end and all(position in self.problems for position in range(first, end)):
-                raise InputError(f"Nothing to compare: {self.problems[first].reason}")
+            unread = [each for position, each in self.problems.items() if first <= position < end]
+            if unread and len(unread) + sum(first <= at < end for at in self.blank) == end - first:
+                raise InputError(f"Nothing to compare: {unread[0].reason}")
         repeated, protected = find_repeats(np.asarray(self.origins), self.inputs)
         compared = ~repeated
         compared[list(self.problems)] = False

@@ -13,10 +13,10 @@ from urllib.parse import quote
 
 from dejatext.errors import InputError, OutputError
 from dejatext.index import format1
-from dejatext.index.folder import CATALOGUE, SEGMENT_FILE, is_library
 from dejatext.index.identity import digest
 from dejatext.index.records import Record, Records
 from dejatext.index.segment import Segment, SegmentFiles
+from dejatext.store.library_files import CATALOGUE, SEGMENT_FILE, is_library
 from dejatext.store.pages import Pages
 
 FORMAT = 2

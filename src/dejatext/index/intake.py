@@ -11,7 +11,6 @@ from typing import Any
 
 from dejatext.errors import InputError
 from dejatext.index.catalogue import Catalogue
-from dejatext.index.folder import is_library
 from dejatext.index.identity import digest, identify, table_of
 from dejatext.index.parcels import digest_of, read_sources
 from dejatext.index.records import Record, describe
@@ -19,6 +18,7 @@ from dejatext.index.segment import spell_layout
 from dejatext.readers import Input, ReadOptions, read
 from dejatext.readers.folders import walk
 from dejatext.readers.names import escape_surrogates
+from dejatext.store.library_files import is_library
 from dejatext.store.paths import real_path
 from dejatext.tasks.progress import Progress
 from dejatext.tasks.runner import Runner

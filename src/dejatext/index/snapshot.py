@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dejatext.errors import InputError
 from dejatext.index.catalogue import Catalogue, read_catalogue, read_seal
-from dejatext.index.folder import CATALOGUE, SEGMENT_FILE
 from dejatext.index.records import Record
 from dejatext.index.settings import require_words
+from dejatext.store.library_files import CATALOGUE, SEGMENT_FILE
 from dejatext.text.document import Document
 
 _MOST_KEPT = 4

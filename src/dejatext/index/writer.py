@@ -26,13 +26,13 @@ from dejatext.index.catalogue import (
     read_seal,
     write_catalogue,
 )
-from dejatext.index.folder import CATALOGUE, LOCK, SEGMENT_FILE
 from dejatext.index.records import Record, pack_records
 from dejatext.index.segment import SegmentFiles
 from dejatext.index.settings import word_settings
 from dejatext.index.snapshot import forget_snapshots
 from dejatext.readers.folders import is_litter
 from dejatext.store.drafts import patiently
+from dejatext.store.library_files import CATALOGUE, LOCK, SEGMENT_FILE
 from dejatext.store.pages import sync_folder
 from dejatext.tasks.progress import Progress
 

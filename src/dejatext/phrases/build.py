@@ -9,13 +9,13 @@ from itertools import chain
 from pathlib import Path
 
 from dejatext.errors import InputError, OutputError
-from dejatext.index.folder import is_library
 from dejatext.phrases.count_files import find_count_files, read_lines
 from dejatext.phrases.counting import store_batches
 from dejatext.phrases.folder import check_replaceable
 from dejatext.phrases.intake import take_counts, take_texts, text_batches
 from dejatext.phrases.store import PhraseStore
 from dejatext.readers import Input, ReadOptions, read
+from dejatext.store.library_files import is_library
 from dejatext.store.scratch import shared_scratch, temporary_scratch
 from dejatext.tasks.cluster import open_runner
 from dejatext.tasks.progress import Progress

@@ -96,6 +96,8 @@ def quotes(
     if unread:
         listed = first_few([each.name for each in unread])
         caveats.insert(0, f"{count(len(unread), 'file')} could not be read in full: {listed}.")
+    if date_field != "date" and not any(values_of(e.metadata, date_field) for e in theirs):
+        caveats.insert(0, f'No text has a date in the field "{date_field}".')
     by_date = sorted(sides[1], key=lambda each: dates[each.name][0])
     return Quotations(tuple(quotations), tuple(sides[0]), tuple(by_date), tuple(caveats))
 

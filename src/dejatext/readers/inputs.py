@@ -19,6 +19,7 @@ from dejatext.readers.options import ReadOptions
 from dejatext.readers.outcome import NotReadError, cannot_open, vet
 from dejatext.readers.rows import spell
 from dejatext.readers.submissions import Submissions, confirm_grouping
+from dejatext.store.library_files import is_library
 from dejatext.store.paths import reachable, real_path
 from dejatext.tasks.isolated import run_ahead
 from dejatext.tasks.runner import Runner
@@ -37,13 +38,15 @@ def read(
 
     Formatted files are parsed by `workers` processes, which set to work before this returns.
 
-    `InputError` is raised at the call for a path that does not exist or an option that cannot be
-    followed, and at the end if `options.group_by` grouped nothing. Whatever else cannot be read
-    is yielded as a document with its status and reason.
+    `InputError` is raised at the call for a library, a path that does not exist or an option that
+    cannot be followed, and at the end if `options.group_by` grouped nothing. Whatever else cannot
+    be read is yielded as a document with its status and reason.
     """
     if isinstance(inputs, str | bytes | os.PathLike | Document):
         inputs = [inputs]
     found = [each if isinstance(each, Document) else find_path(each) for each in inputs]
+    if library := next((e for e in found if isinstance(e, Path) and is_library(e)), None):
+        raise InputError(f"{library} is a library, which cannot be used here. Name the texts.")
     options.validate()
     opener = Opener(options, Submissions(options.group_by))
     items = _read_inputs(found, opener)

@@ -60,6 +60,7 @@ def _in_folder(model: str, name: str) -> Path:
 
 def _fetch(model: str, name: str, again: bool, progress: Progress) -> Path:
     import huggingface_hub as hub
+    from huggingface_hub.errors import HFValidationError
 
     is_default = model == DEFAULT_MODEL
     revision, known = (_DEFAULT_REVISION, _DEFAULT_SHA256[name]) if is_default else (None, "")
@@ -75,6 +76,10 @@ def _fetch(model: str, name: str, again: bool, progress: Progress) -> Path:
                 model, name, revision=revision, force_download=bool(cached), tqdm_class=bar
             )
         )
+    except HFValidationError as error:
+        raise ModelError(
+            f"The model {model} is neither a folder nor a name on huggingface.co."
+        ) from error
     except Exception as error:  # the hub's errors, its HTTP client's, and the file system's
         cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise ModelError(

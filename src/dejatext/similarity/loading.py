@@ -39,7 +39,8 @@ def load_model(
     if name in TRAINED:
         raise InputError(f"{name} has to be trained: run crosslang train, and name its output.")
     raise InputError(
-        f'There is no model "{model}". Name embedding, cl-c3g or a file from crosslang train.'
+        f'There is no model "{model}". Name embedding, cl-c3g or a file from crosslang train. '
+        "A model from huggingface.co goes with --embedding."
     )
 
 

@@ -190,9 +190,7 @@ def _rank_sides(
     """
     progress.start("Indexing")
     candidates = list(theirs.encode(model))
-    progress.start(
-        "CandidateRanking", sum(len(v) for k, v in ours.by_language.items() if model.accepts(k))
-    )
+    progress.start("Ranking", sum(len(v) for k, v in ours.by_language.items() if model.accepts(k)))
     rankings, unrelated = {}, []
     for language, numbers, encoded in ours.encode(model):
         scorers, columns = [], []

@@ -7,6 +7,7 @@ document, and the cuts.
 import os
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -43,6 +44,7 @@ def cut_passages(
     words: int = 50,
     encoding: str | None = None,
     text_column: str | None = None,
+    against_column: str | None = None,
     id_column: str | None = None,
     ocr: bool = False,
     ocr_language: str = "eng",
@@ -76,7 +78,10 @@ def cut_passages(
         open_runner(workers, cluster) as runner,
         shared_scratch(runner, scratch, near=groups[0]) as folder,
     ):
-        texts = register.enter_all(*(read(group, options, readers) for group in groups))
+        other = replace(options, text_column=against_column or text_column)
+        texts = register.enter_all(
+            read(groups[0], options, readers), read(groups[1], other, readers)
+        )
         bounds = _store(texts, folder, progress)
         folder.save("bounds", bounds)
         folder.save("searched", _searched(register))
