@@ -16,7 +16,7 @@ from dejatext.text.document import Span
 from dejatext.text.rarity import read_words
 from dejatext.text.tokens import Words, copy_records
 
-_KEPT = 2048  # origins
+_KEPT = 8192  # origins. A text in thousands of reprints asks for them again and again.
 _SHORT = 16_000  # code points; such a text is mostly wanted whole
 
 

@@ -101,14 +101,17 @@ class _Lists:
 class AllWindows(NamedTuple):
     """Those of one language, in the order of the texts."""
 
-    vectors: NDArray[np.float32]
+    vectors: NDArray[np.int8]
     sources: NDArray[np.int64]
     rows: NDArray[np.int64]
     owners: NDArray[np.int64]
 
+    def products(self, queries: NDArray[np.int8]) -> NDArray[np.float32]:
+        """A row for each query, and a column for each window."""
+        return _multiply_all(queries, self.vectors)
+
     def search(self, queries: NDArray[np.int8], owner: int) -> Nearest:
-        # Products of bytes add up without rounding, so no order of adding changes them.
-        products = queries.astype(np.float32) @ self.vectors.T
+        products = self.products(queries)
         products[:, self.owners == owner] = 0
         best = _best_columns(products, _NEIGHBOURS)
         cosines = np.take_along_axis(products, best, 1) / np.float32(SCALE**2)
@@ -163,7 +166,7 @@ def _gather(corpus: Corpus, held: list[_Lists]) -> AllWindows:
     parts = []
     for lists in held:
         windows = lists.windows()
-        parts.append((lists.vectors.of(windows).astype(np.float32), *lists.place(windows)))
+        parts.append((lists.vectors.of(windows), *lists.place(windows)))
     vectors, sources, rows = map(np.concatenate, zip(*parts, strict=True))
     kept = corpus.owners[sources] != LEFT_OUT
     return AllWindows(vectors[kept], sources[kept], rows[kept], corpus.owners[sources[kept]])
@@ -194,6 +197,17 @@ def _multiply(
     products = np.empty(len(rows), np.float32)
     for n in range(len(rows)):
         products[n] = multiply(ours[rows[n]], theirs[which[n]])
+    return products
+
+
+@kernel
+def _multiply_all(ours: NDArray[np.int8], theirs: NDArray[np.int8]) -> NDArray[np.float32]:
+    """For a few rows, NumPy would spend its time in reading `theirs` as floats."""
+    products = np.empty((len(ours), len(theirs)), np.float32)
+    for first in range(0, len(theirs), _RUN):
+        for row in range(len(ours)):
+            for column in range(first, min(first + _RUN, len(theirs))):
+                products[row, column] = multiply(ours[row], theirs[column])
     return products
 
 

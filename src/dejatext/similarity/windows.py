@@ -34,9 +34,9 @@ def make_windows(sentences: Embedded) -> Windows:
 
 def settle_languages(languages: NDArray[np.uint16]) -> NDArray[np.uint16]:
     """A sentence alone in its language is more likely a name, or a mistake in telling it."""
-    kinds, counts = np.unique(languages[languages > 0], return_counts=True)
-    if not len(kinds):
+    if (languages == languages[:1]).all():
         return languages
+    kinds, counts = np.unique(languages[languages > 0], return_counts=True)
     padded = np.pad(languages, 2)
     beside = [languages == padded[at : at + len(languages)] for at in (0, 1, 3, 4)]
     return np.where(np.any(beside, axis=0) & (languages > 0), languages, kinds[counts.argmax()])

@@ -42,7 +42,7 @@ def find_diagonals(
         if not (len(own) and allowed.any()):
             continue
         for part in np.array_split(own, -(-len(own) // _AT_ONCE)):
-            cosines = windows.vectors[part].astype(np.float32) @ held.vectors.T
+            cosines = held.products(windows.vectors[part])
             for score, rows, columns in _best_diagonals(cosines, held.sources, allowed):
                 source = held.sources.item(columns[0])
                 first, last = windows.rows[part[list(rows)]].tolist()
