@@ -15,6 +15,7 @@ from dejatext.report.overview import (
     DocumentTotals,
     Overview,
     build_overview,
+    describe_comparison,
     percent,
 )
 from dejatext.report.references import summarise_attribution
@@ -55,7 +56,7 @@ def to_summary(result: Result) -> str:
 
 def to_brief(result: Result) -> str:
     """What was compared and what was left out, with nobody's findings: for beside a case file."""
-    return _join([[build_overview(result).compared], section("Not checked", result.not_checked)])
+    return _join([[describe_comparison(result)], section("Not checked", result.not_checked)])
 
 
 def style_to_summary(result: StyleResult) -> str:
